@@ -1,0 +1,6 @@
+"""Bayes factors for researchers. The public names are listed in ``__init__.pyi``."""
+
+import lazy_loader
+
+# Names load on first use, so the command line starts without NumPy.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

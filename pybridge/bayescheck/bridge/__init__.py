@@ -1,0 +1,1 @@
+"""Bridge sampling: marginal likelihoods from posterior draws."""

@@ -1,0 +1,1 @@
+"""The thesis's R functions for Python, and validation against R."""

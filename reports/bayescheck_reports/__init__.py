@@ -1,0 +1,1 @@
+"""Manuscript reports for bayescheck results."""

@@ -1,0 +1,1 @@
+"""Stan programs: compiling, loading and sampling them."""
