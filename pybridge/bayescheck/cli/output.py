@@ -1,0 +1,133 @@
+"""Where a command's result goes: the terminal, JSON, CSV, a saved file or a report."""
+
+import argparse
+import io
+import os
+import re
+import sys
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
+
+from bayescheck.core.errors import InputError
+
+if TYPE_CHECKING:
+    from bayescheck.core.result import Result
+
+REPORT_SUFFIXES = (".html", ".htm", ".pdf", ".docx", ".tex")
+
+
+def add_arguments(parser: argparse.ArgumentParser, *, report: bool) -> None:
+    """Add the options that every command shares."""
+    group = parser.add_argument_group("output")
+    group.add_argument("--json", action="store_true", help="print the result as strict JSON")
+    group.add_argument("--csv", metavar="OUT", help="write the main numbers to a CSV file")
+    group.add_argument(
+        "--save", metavar="OUT", help="save the whole result, to load or report later"
+    )
+    if report:
+        group.add_argument(
+            "--report",
+            dest="report_path",
+            metavar="OUT",
+            help="write an APA report: .html, .pdf, .docx or .tex",
+        )
+
+
+def tolerate_narrow_terminals() -> None:
+    """Print escapes, instead of failing, where the terminal has no Greek letters."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+
+
+class Outputs(NamedTuple):
+    """What the user asked to get."""
+
+    json: bool
+    csv: str | None
+    save: str | None
+    report: str | None
+
+    @classmethod
+    def checked(cls, args: argparse.Namespace) -> Self:
+        """Refuse, before any work, a path that cannot be written or that would destroy an input."""
+        others = dict(vars(args))
+        wanted = cls(*(others.pop(key, None) for key in ("json", "csv", "save", "report_path")))
+        if wanted.report is not None and not wanted.report.lower().endswith(REPORT_SUFFIXES):
+            raise InputError(f"--report {wanted.report} must end in .html, .pdf, .docx or .tex.")
+        taken = [name for name in _strings(list(others.values())) if os.path.isfile(name)]  # noqa: PTH113
+        paths = {"--csv": wanted.csv, "--save": wanted.save, "--report": wanted.report}
+        for option, path in paths.items():
+            if path is not None:
+                check_output(option, path, taken)
+                taken.append(path)
+        return wanted
+
+    def deliver(self, result: "Result") -> None:
+        """Print the result, then write the files."""
+        if self.json:
+            import json
+
+            print(json.dumps(result.to_dict(), indent=2, allow_nan=False), flush=True)
+        else:
+            print(result, flush=True)
+        if self.csv:
+            from bayescheck.core.files import write_atomically
+
+            _announce(write_atomically(self.csv, csv_bytes(result.records())))
+        if self.save or self.report:
+            result = result.completed()
+        if self.save:
+            from bayescheck.core.storage import save
+
+            _announce(save(result, self.save))
+        if self.report:
+            from bayescheck.core.plugins import report
+
+            report(result, self.report)
+            _announce(self.report)
+
+
+def check_output(option: str, path: str, taken: list[str]) -> None:
+    """Refuse an output path that cannot be written, or that is one of the files in ``taken``."""
+    from pathlib import Path
+
+    target = Path(path).expanduser().resolve()
+    problem = None
+    if os.path.isdir(target):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
+        problem = "that is a folder"
+    elif not target.parent.is_dir():
+        problem = f"there is no folder {target.parent}"
+    elif not os.access(target.parent, os.W_OK):
+        problem = f"you may not write in {target.parent}"
+    for other in (Path(name).expanduser().resolve() for name in taken):
+        if other == target or (other.exists() and target.exists() and other.samefile(target)):
+            problem = "this command already reads or writes that file"
+    if problem:
+        raise InputError(f"Cannot use {option} {path}: {problem}.")
+
+
+def csv_bytes(records: list[dict[str, Any]]) -> bytes:
+    """Lay records out as CSV in which a spreadsheet runs no text as a formula."""
+    import csv
+
+    from bayescheck.core.result import plain
+
+    header = list(dict.fromkeys(key for record in records for key in record))
+    rows = [header, *([plain(record.get(key)) for key in header] for record in records)]
+    text = io.StringIO()
+    csv.writer(text).writerows([_inert(cell) for cell in row] for row in rows)
+    # Without the byte-order mark Excel takes UTF-8 for the local code page.
+    return text.getvalue().encode("utf-8" if text.getvalue().isascii() else "utf-8-sig")
+
+
+def _inert(cell: Any) -> Any:
+    return f"'{cell}" if isinstance(cell, str) and re.match(r"\s*[=+\-@]|[\t\r]", cell) else cell
+
+
+def _strings(value: Any) -> list[str]:
+    if isinstance(value, list | tuple):
+        return [string for item in value for string in _strings(item)]
+    return [os.fspath(value)] if isinstance(value, str | os.PathLike) else []
+
+
+def _announce(path: object) -> None:
+    print(f"Wrote {path}", file=sys.stderr)

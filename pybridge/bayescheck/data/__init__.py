@@ -1,0 +1,1 @@
+"""Reading data files, and the data sets that ship with the package."""
