@@ -56,7 +56,7 @@ def column_names(args: argparse.Namespace) -> list[str]:
 def two_groups(
     frame: "pd.DataFrame", column: str, by: str, order: Sequence[str] | None = None
 ) -> "tuple[pd.Series, pd.Series]":
-    """Split ``column`` by the two levels of ``by``; ``order`` picks the two and says which is first.
+    """Split ``column`` by the two levels of ``by``; ``order`` names the two, first one first.
 
     Without it they come in order of appearance. Rows that have no level are counted as missing
     values of the first group, so that the result's count of dropped rows includes them.

@@ -119,6 +119,7 @@ def _run_command(command: ModuleType, argv: list[str]) -> int:
     output.add_arguments(parser, report=not getattr(command, "WRITES_REPORT", False))
     args = parser.parse_args(argv)
     wanted = output.Outputs.checked(args)
-    result = command.run(args)
-    wanted.deliver(result)
+    with output.plain_warnings():
+        result = command.run(args)
+        wanted.deliver(result)
     return command.exit_status(result) if hasattr(command, "exit_status") else 0

@@ -5,6 +5,9 @@ import io
 import os
 import re
 import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from bayescheck.core.errors import InputError
@@ -36,6 +39,16 @@ def tolerate_narrow_terminals() -> None:
     """Print escapes, instead of failing, where the terminal has no Greek letters."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+
+
+@contextmanager
+def plain_warnings() -> Iterator[None]:
+    """Show warnings without the line of Python that raised them."""
+    with warnings.catch_warnings():
+        warnings.showwarning = lambda message, *_, **__: print(
+            f"bayescheck: warning: {message}", file=sys.stderr
+        )
+        yield
 
 
 class Outputs(NamedTuple):

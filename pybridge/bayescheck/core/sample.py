@@ -1,8 +1,11 @@
 """Users' columns as numbers, and the record of where they came from."""
 
+import contextlib
 import hashlib
 import numbers
+import re
 import sys
+from collections.abc import Hashable, Iterator, ValuesView
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
@@ -11,6 +14,8 @@ import numpy as np
 
 from bayescheck.core.errors import InputError
 from bayescheck.core.types import Floats
+
+_NUMBER = numbers.Real | Decimal | np.bool_
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,7 +47,7 @@ def checksum(*arrays: Floats) -> str:
 def name_of(values: Any, default: str) -> str:
     """Return a pandas or Polars column's name, or ``default`` where there is none."""
     name = getattr(values, "name", None)
-    return default if name is None or name == "" else str(name)
+    return str(name) if isinstance(name, Hashable) and name not in (None, "") else default
 
 
 def file_of(values: Any) -> str | None:
@@ -55,16 +60,18 @@ def as_numbers(values: Any, name: str) -> Floats:
 
     Text, dates, infinities and anything but one dimension raise ``InputError``.
     """
-    if isinstance(values, np.ma.MaskedArray):
-        masked = np.ma.getmaskarray(values)
-        values = np.where(masked, np.nan if values.dtype.kind in "biuf" else None, values.data)
+    if isinstance(values, np.ma.MaskedArray) and values.dtype.kind in "biufOUST":
+        filler: Any = np.nan if values.dtype.kind in "biuf" else None
+        values = np.where(np.ma.getmaskarray(values), filler, values.data)
     # Left to itself NumPy turns a list of numbers with one string in it into strings.
     array = np.asarray(values) if hasattr(values, "dtype") else _from_sequence(values)
     if array.ndim != 1:
         found = f"has {array.ndim} dimensions, shape {array.shape}" if array.ndim else "is not"
         raise InputError(f"{name} must be one-dimensional (one column of numbers), but {found}.")
     if array.dtype.kind in "OUST":
-        array = _from_objects(array.astype(object), name)
+        array = array.astype(object)
+        _repeat_refusal(values, array)
+        array = _from_objects(array, name)
     elif array.dtype.kind not in "biuf":
         raise InputError(f"{name} holds {array.dtype} values, not real numbers.")
     array = array.astype(np.float64, copy=False)
@@ -91,18 +98,48 @@ def observed(values: Any, default_name: str) -> tuple[Floats, Source]:
 
 
 def _from_sequence(values: Any) -> np.ndarray:
-    array = np.asarray(values, dtype=object)
-    plain = array.ndim == 1 and set(map(type, array)) <= {float, int, np.float64}
-    return array.astype(np.float64) if plain else array
+    items = list(values) if isinstance(values, Iterator | ValuesView) else values
+    array = np.asarray(items, dtype=object)
+    if array.ndim == 1 and set(map(type, array)) <= {float, int, np.float64}:
+        with contextlib.suppress(OverflowError):
+            return array.astype(np.float64)
+    return array
+
+
+def _repeat_refusal(values: Any, array: np.ndarray) -> None:
+    """Say why ``read_data`` left this column as text, if the cell at fault is still there."""
+    refusals = getattr(values, "attrs", {}).get("refusals", {})
+    cell, message = refusals.get(name_of(values, ""), (None, ""))
+    if message and any(isinstance(value, str) and value == cell for value in array):
+        raise InputError(message)
 
 
 def _from_objects(array: np.ndarray, name: str) -> Floats:
     pandas_missing = getattr(sys.modules.get("pandas"), "NA", None)
     result = np.full(array.size, np.nan)
     for row, value in enumerate(array):
-        if isinstance(value, numbers.Real | Decimal | np.bool_):
+        if isinstance(value, str | bytes):
+            raise _text_refusal(array, name)
+        if value is None or value is pandas_missing or value is np.ma.masked:
+            continue
+        # NumPy counts its durations among the integers.
+        if isinstance(value, np.timedelta64) or not isinstance(value, _NUMBER):
+            kind = type(value).__name__
+            raise InputError(f"{name} holds a {kind} ({value!r} in row {row + 1}), not numbers.")
+        try:
             result[row] = value
-        elif not (value is None or value is pandas_missing or value is np.ma.masked):
-            kind = "text" if isinstance(value, str | bytes) else f"a {type(value).__name__}"
-            raise InputError(f"{name} holds {kind} ({value!r} in row {row + 1}), not numbers.")
+        except OverflowError:
+            result[row] = np.inf
     return result
+
+
+def _text_refusal(array: np.ndarray, name: str) -> InputError:
+    """Name the word among the digits, since that is what made a reader keep them all as text."""
+    texts = {row: value for row, value in enumerate(array) if isinstance(value, str | bytes)}
+    words = (row for row, text in texts.items() if not re.fullmatch(r"[-+\d.eE ]+", str(text)))
+    row = next(words, min(texts))
+    count = list(texts.values()).count(texts[row])
+    times = "in" if count == 1 else f"{count:,} times, first in"
+    return InputError(
+        f"{name} holds text ({str(texts[row])!r} {times} row {row + 1}), not numbers."
+    )

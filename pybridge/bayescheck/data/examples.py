@@ -18,7 +18,7 @@ def example(name: str) -> "pd.DataFrame":
     The values are those of R's ``datasets`` package.
 
     - ``new_haven``: yearly mean temperature in °F, 1912 to 1971 (Vaux and Brinker, 1972).
-    - ``old_faithful``: minutes of eruption and of waiting (Härdle, 1991; Azzalini and Bowman, 1990).
+    - ``old_faithful``: minutes of eruption and waiting (Härdle, 1991; Azzalini and Bowman, 1990).
     - ``sleep``: extra hours of sleep under two drugs (Cushny and Peebles, 1905; Student, 1908).
     - ``tooth_growth``: guinea pigs' odontoblasts by vitamin C (Crampton, 1947; Bliss, 1952).
     - ``iris``: flowers of three species (Anderson, 1935; Fisher, 1936).

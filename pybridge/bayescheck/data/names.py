@@ -7,7 +7,7 @@ from bayescheck.core.errors import InputError, suggestion
 
 def position_of(typed: str, names: list[str], what: str) -> int:
     """Find ``typed`` in ``names``: exactly or, failing that, whatever its case and spacing."""
-    for spelling in (str, _loose):
+    for spelling in (str, loose):
         found = [i for i, name in enumerate(names) if spelling(name) == spelling(str(typed))]
         if len(found) == 1:
             return found[0]
@@ -25,5 +25,6 @@ def find_name(typed: str, names: list[str], what: str) -> str:
     return names[position_of(typed, names, what)]
 
 
-def _loose(name: str) -> str:
+def loose(name: str) -> str:
+    """Return a name without its case and its stray spaces."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())

@@ -1,0 +1,190 @@
+"""CSV, TSV and plain lists of numbers."""
+
+import csv
+import io
+import re
+import shutil
+import statistics
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import TextIO
+
+import charset_normalizer
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from bayescheck.core.errors import InputError
+from bayescheck.data import cells
+from bayescheck.data.dialect import NO_DELIMITER, SPACES, find_delimiter, split
+from bayescheck.data.grid import Batch, grid_table
+from bayescheck.data.layout import PREVIEW_ROWS, Layout, find_layout
+from bayescheck.data.table import Options, Table
+
+_BLOCK_BYTES = 4 * 2**20
+
+
+def open_delimited(path: Path, options: Options, scratch: Path) -> Table:
+    """Open a text file. ``scratch`` is a folder for any copy that Arrow needs."""
+    options.refuse("sheet", kind="a text file")
+    encoding = options.encoding or _encoding_of(path)
+    try:
+        if encoding != "utf_8":
+            with _lines(path, encoding) as source, _writer(path := scratch / "decoded") as copy:
+                shutil.copyfileobj(source, copy)
+        with _lines(path) as source:
+            lines = list(islice(source, PREVIEW_ROWS + (options.header or 0))) or [""]
+    except (UnicodeError, LookupError) as error:
+        raise InputError(f"The file is not {encoding} text. Name its --encoding.") from error
+    if any("\0" in line for line in lines):
+        raise InputError("The file is not text, or is in an unusual --encoding.")
+    if numbers := _list_on_one_line(lines, options):
+        (path := scratch / "list").write_text("\n".join(numbers), encoding="utf-8")
+        lines, delimiter = numbers[:PREVIEW_ROWS], NO_DELIMITER
+    else:
+        delimiter = find_delimiter(lines, options)
+    preview = split(lines, delimiter)
+    if re.match('"?sep=', lines[0]):
+        preview[0] = []
+    layout = find_layout(preview, options)
+    data = [row for n, row in enumerate(preview, 1) if n in layout.rows and "".join(row).strip()]
+    width = statistics.mode(map(len, data)) if data else len(layout.header)
+    layout = _fit_header(layout, data, width, delimiter, lines[-1])
+    if delimiter == SPACES:
+        with _lines(path) as source, _writer(path := scratch / "aligned") as copy:
+            while block := source.readlines(_BLOCK_BYTES):
+                csv.writer(copy, delimiter="\t").writerows(split(block, SPACES))
+        delimiter = "\t"
+    hint = cells.evident_mark(cell for row in data for cell in row[:50])
+    if hint is None and delimiter == ";":
+        hint = "?"
+    reader = _Batches(path, delimiter, width, layout)
+    return grid_table(layout, width, reader.__iter__, options, hint)
+
+
+def _encoding_of(path: Path) -> str:
+    with pa.input_stream(path) as stream:
+        head = stream.read(4 * _BLOCK_BYTES)
+        if stream.read(1):
+            head = head.rstrip(bytes(range(128, 256)))  # Not half a character.
+    fits = charset_normalizer.from_bytes(
+        head, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100, preemptive_behaviour=False
+    )
+    return min((fit.encoding for fit in fits), key="cp1252".__eq__, default="utf_8")
+
+
+def _lines(path: Path, encoding: str = "utf-8-sig") -> TextIO:
+    return io.TextIOWrapper(pa.input_stream(path), encoding=encoding, newline="")
+
+
+def _writer(path: Path) -> TextIO:
+    return path.open("w", encoding="utf-8", newline="")
+
+
+def _list_on_one_line(lines: list[str], options: Options) -> list[str]:
+    filled = [line.strip() for line in lines if line.strip()]
+    if len(filled) != 1 or options.header:
+        return []
+    items = re.split(r",?\s+|\s*;\s*", filled[0].rstrip(",;"))
+    if len(items) == 1 and options.decimal != ",":
+        items = items[0].split(",")
+    return items if len(items) > 2 and 2 * sum(map(cells.is_value, items)) > len(items) else []
+
+
+def _fit_header(
+    layout: Layout, data: list[list[str]], width: int, delimiter: str, last_line: str
+) -> Layout:
+    """Line the header up with the data, or refuse: a shift puts values under the wrong name."""
+    header = layout.header
+    if not layout.header_row or len(header) == width:
+        return layout
+    if not any("".join(row[min(width, len(header)) :]).strip() for row in (header, *data)):
+        return layout
+    row_names = len({row[0] for row in data}) == len(data)
+    as_r_writes = last_line.startswith('"') or (delimiter != "," and data[0][0] == "1")
+    if len(header) == width - 1 and row_names and as_r_writes:
+        return Layout(["", *header], layout.header_row, layout.rows)
+    advice = "Check --delimiter and --header."
+    if delimiter == "," and width > len(header):
+        advice = "If numbers have decimal commas, save the file with semicolons between columns."
+    raise InputError(
+        f"The header in row {layout.header_row} has {len(header)} cell(s), but the rows under it "
+        f"have {width}, so values cannot be matched to names. {advice}"
+    )
+
+
+class _Batches:
+    """Streams a file through Arrow as text, keeping each row's number."""
+
+    def __init__(self, path: Path, delimiter: str, width: int, layout: Layout) -> None:
+        self.path, self.delimiter, self.width, self.layout = path, delimiter, width, layout
+        self.skipped: list[int] = []
+        self.ragged: pa.csv.InvalidRow | None = None
+
+    def __iter__(self) -> Iterator[Batch]:
+        names = [str(position) for position in range(self.width)]
+        count = 0
+        try:
+            for batch in pa.csv.open_csv(
+                self.path,
+                pa.csv.ReadOptions(column_names=names, use_threads=False, block_size=_BLOCK_BYTES),
+                pa.csv.ParseOptions(
+                    delimiter=self.delimiter,
+                    newlines_in_values=True,
+                    ignore_empty_lines=False,
+                    invalid_row_handler=self._judge,
+                ),
+                pa.csv.ConvertOptions(
+                    column_types=dict.fromkeys(names, pa.string()),
+                    null_values=[""],
+                    strings_can_be_null=True,
+                    quoted_strings_can_be_null=False,
+                ),
+            ):
+                rows = np.arange(count + 1, (count := count + batch.num_rows) + 1)
+                skipped = np.array(self.skipped, dtype=np.int64)
+                rows += np.searchsorted(skipped - np.arange(skipped.size), rows, side="right")
+                self._refuse_open_quotes(rows, batch)
+                yield rows, batch
+                if rows.size and rows[-1] >= self.layout.rows.stop:
+                    return
+        except pa.ArrowInvalid as error:
+            raise InputError(self._explain(error)) from error
+
+    def _judge(self, row: pa.csv.InvalidRow) -> str:
+        spacing = not row.text.strip(f' \t\x1a"{self.delimiter}')
+        note = row.actual_columns == 1 and cells.is_note(row.text.lstrip('"'))
+        if spacing or note or row.text.startswith("# ") or row.number not in self.layout.rows:
+            self.skipped.append(row.number)
+            return "skip"
+        self.ragged = row
+        return "error"
+
+    def _explain(self, error: pa.ArrowInvalid) -> str:
+        if row := self.ragged:
+            return (
+                f"Row {row.number} ({row.text[:40]!r}) has {row.actual_columns} cell(s) where the "
+                f"others have {self.width}, so its values cannot be matched to columns. Mend it, "
+                f"or pass --rows :{row.number - 1} if the data end there."
+            )
+        if "UTF8" in str(error):
+            return "The file is not UTF-8 text throughout. Name its --encoding, such as cp1252."
+        return "A row is longer than 4 MB. Look for a quotation mark that is never closed."
+
+    def _refuse_open_quotes(self, rows: np.ndarray, batch: pa.RecordBatch) -> None:
+        """A stray quotation mark swallows the following rows into one cell, without any error."""
+        for column in batch.columns:
+            if b"\n" not in column.buffers()[2].to_pybytes():
+                continue
+            for index in pc.indices_nonzero(pc.match_substring(column, "\n")).to_pylist():
+                inner = [line.split(self.delimiter) for line in column[index].as_py().splitlines()]
+                like_rows = sum(
+                    len(row) == self.width and any(map(cells.is_number, row)) for row in inner[1:]
+                )
+                if int(rows[index]) in self.layout.rows and 2 * like_rows >= len(inner):
+                    raise InputError(
+                        f"A quotation mark in row {rows[index]} is not closed, and takes in the "
+                        "rows after it. Remove or close it."
+                    )

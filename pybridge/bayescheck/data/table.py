@@ -1,0 +1,96 @@
+"""What the readers of every format share: the user's options, and a file's columns as stored."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from bayescheck.core.errors import InputError
+
+RowNumbers = NDArray[np.int64]
+
+LAST_ROW = 10**12  # The end of a range that has none.
+MAX_ROWS = 50_000_000
+MAX_CELLS = 500_000_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """The options of ``read_data``. ``wanted`` names the columns asked for, if any."""
+
+    wanted: tuple[str, ...] = ()
+    sheet: str | int | None = None
+    missing: tuple[str, ...] = ()
+    decimal: str | None = None
+    delimiter: str | None = None
+    encoding: str | None = None
+    header: int | None = None
+    rows: range | None = None
+
+    def __post_init__(self) -> None:
+        if self.decimal not in (None, ".", ","):
+            raise InputError(f"The decimal mark must be '.' or ',', not {self.decimal!r}.")
+        if self.header is not None and not (isinstance(self.header, int) and self.header >= 0):
+            raise InputError(f"--header takes a row number, or 0 for none, not {self.header!r}.")
+
+    def refuse(self, *names: str, kind: str) -> None:
+        """Refuse options that would have no effect on this kind of file."""
+        for name in names:
+            if getattr(self, name) is not None:
+                raise InputError(f"--{name} does not apply to {kind}.")
+
+
+@dataclass(frozen=True)
+class Column:
+    """One column as its file stores it: cells of text, or values of one type."""
+
+    values: pa.ChunkedArray | pd.Series
+    value_labels: Mapping[float, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Table:
+    """An opened file. ``load`` returns the row numbers, and the columns at the given positions."""
+
+    names: list[str]
+    load: Callable[[list[int]], tuple[RowNumbers, list[Column]]]
+    # The decimal mark that the file as a whole suggests, or "?" where a point may group thousands.
+    decimal_hint: str | None = None
+    header_row: int | None = None
+
+
+def row_range(text: str) -> range:
+    """Turn ``"FIRST:LAST"``, in which either end may be left out, into a range of row numbers."""
+    match = re.fullmatch(r"\s*(\d{0,12})\s*[:-]\s*(\d{0,12})\s*", str(text))
+    rows = range(max(int(match[1] or 1), 1), int(match[2] or LAST_ROW) + 1) if match else None
+    if not rows:
+        raise InputError(f"--rows takes FIRST:LAST, such as 2:61, 3: or :61, not {text!r}.")
+    return rows
+
+
+def check_size(rows: int, columns: int) -> None:
+    """Refuse a table past the limits."""
+    if rows > MAX_ROWS:
+        raise InputError(f"The file has more than {MAX_ROWS:,} rows, which is the limit.")
+    if rows * columns > MAX_CELLS:
+        raise InputError(f"That is more than {MAX_CELLS:,} cells, the limit. Read fewer columns.")
+
+
+def typed_table(
+    names: list[str], load: Callable[[list[int]], list[Column]], options: Options
+) -> Table:
+    """Describe a file with named and typed columns, whose rows count from 1."""
+    options.refuse("header", "delimiter", kind="a file that stores its columns' names and types")
+
+    def load_rows(positions: list[int]) -> tuple[RowNumbers, list[Column]]:
+        columns = load(positions)
+        kept = slice(options.rows.start - 1, options.rows.stop - 1) if options.rows else slice(None)
+        rows = np.arange(1, len(columns[0].values) + 1)
+        check_size(rows.size, len(columns))
+        return rows[kept], [Column(c.values.iloc[kept], c.value_labels) for c in columns]
+
+    return Table([name.strip() for name in names], load_rows)

@@ -1,0 +1,71 @@
+"""Excel and OpenDocument workbooks."""
+
+import zipfile
+from collections.abc import Iterator
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import python_calamine as calamine
+
+from bayescheck.core.errors import InputError
+from bayescheck.data.grid import Batch, grid_table
+from bayescheck.data.layout import PREVIEW_ROWS, find_layout
+from bayescheck.data.sheets import choose
+from bayescheck.data.table import Options, Table, check_size
+
+MAX_UNPACKED_BYTES = 2 * 10**9
+
+
+def open_workbook(path: Path, options: Options) -> Table:
+    """Open one sheet as a grid of text, so that it is judged as its CSV export would be."""
+    options.refuse("delimiter", "encoding", kind="a workbook")
+    is_open_document = False
+    if zipfile.is_zipfile(path):
+        with zipfile.ZipFile(path) as archive:
+            is_open_document = "content.xml" in archive.namelist()
+            if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
+                raise InputError("The workbook unpacks to more than 2 GB. Save the sheet as CSV.")
+    with path.open("rb") as stream:
+        book = calamine.CalamineWorkbook.from_filelike(stream)
+    sheets = [s for s in book.sheets_metadata if s.typ == calamine.SheetTypeEnum.WorkSheet]
+    hidden = {s.name for s in sheets if s.visible != calamine.SheetVisibleEnum.Visible}
+    sheet_named = cache(partial(book.get_sheet_by_name, load_merged_cells=not is_open_document))
+
+    def words(name: str) -> set[str]:
+        top = [] if name in hidden else sheet_named(name).to_python(nrows=PREVIEW_ROWS)
+        return {_text(cell, options) for row in top for cell in row} - {""}
+
+    sheet = sheet_named(choose([s.name for s in sheets], options, "sheet", words))
+    check_size(sheet.total_height, sheet.total_width)
+    grid = [
+        [_text(cell, options) for cell in row]
+        for row in sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    ]
+    # A group's name is often typed once, in a cell merged down the group's rows.
+    for (top, left), (bottom, _) in [] if is_open_document else sheet.merged_cell_ranges:
+        if top < len(grid) and left < len(grid[top]) and grid[top][left][:1].isalpha():
+            for row in grid[top + 1 : bottom + 1]:
+                row[left] = grid[top][left]
+    margin = sheet.start[1] if sheet.start else 0
+    grid = [row[margin:] for row in grid]
+    layout = find_layout(grid[: PREVIEW_ROWS + (options.header or 0)], options)
+
+    def batches() -> Iterator[Batch]:
+        columns = [
+            pa.array([cell or None for cell in c], pa.string()) for c in zip(*grid, strict=True)
+        ]
+        names = [str(position) for position in range(len(columns))]
+        yield np.arange(1, len(grid) + 1), pa.record_batch(columns, names=names)
+
+    return grid_table(layout, len(grid[0]), batches, options)
+
+
+def _text(cell: Any, options: Options) -> str:
+    if isinstance(cell, calamine.CellError):
+        return cell.value
+    if isinstance(cell, float):
+        return repr(cell).removesuffix(".0").replace(".", options.decimal or ".")
+    return str(cell)
