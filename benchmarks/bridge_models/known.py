@@ -214,6 +214,13 @@ def hierarchy(groups=98):
     return Known("Hierarchical normal", draw, log_density, logsumexp(log_cells), data=data)
 
 
+def sticky_chains(model, rng, stickiness, chains=4, length=1000):
+    """Return exact Markov chains that stay put with this probability, as Metropolis chains do."""
+    fresh = model.draw(rng, chains * length).reshape(chains, length, -1)
+    moves = np.where(rng.random((chains, length)) < stickiness, 0, np.arange(length))
+    return np.take_along_axis(fresh, np.maximum.accumulate(moves, axis=1)[..., None], axis=1)
+
+
 MODELS = [
     *(binomial, banana, cauchy, modes, schools, funnel),
     *(student, regression, poisson, hierarchy, autoregression),

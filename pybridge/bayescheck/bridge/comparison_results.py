@@ -1,7 +1,7 @@
 """The results of comparing marginal likelihoods."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -131,9 +131,6 @@ class ModelProbabilities(Comparison):
         if isinstance(model, str):
             return dict(zip(self.names, self.probabilities, strict=True))[model]
         return self.probabilities[model]
-
-    def __iter__(self) -> Iterator[float]:
-        return iter(self.probabilities)
 
     def __len__(self) -> int:
         return len(self.models)

@@ -124,10 +124,16 @@ def _from_frame(frame: Any) -> Draws:
     if repeated := [name for name, count in Counter(names).items() if count > 1]:
         raise InputError(f"The draws have more than one column named {repeated[0]}.")
     columns = dict(zip(names, (frame[column] for column in frame.columns), strict=True))
-    chain = next((np.asarray(columns[name]) for name in _CHAIN_COLUMNS if name in columns), None)
+    for name in columns.keys() & {*_CHAIN_COLUMNS, *_COUNTER_COLUMNS}:
+        column = np.asarray(columns[name])
+        # A parameter may be called draw, as in football.
+        if column.dtype.kind != "f" or not (column % 1).any():
+            names.remove(name)
+    labels = (name for name in _CHAIN_COLUMNS if name in columns and name not in names)
+    chain = next((np.asarray(columns[name]) for name in labels), None)
     if chain is None and "chain" in getattr(getattr(frame, "index", None), "names", ()):
         chain = np.asarray(frame.index.get_level_values("chain"))
-    kept = tuple(name for name in names if name not in _CHAIN_COLUMNS + _COUNTER_COLUMNS)
+    kept = tuple(names)
     if not kept or not len(frame):
         raise InputError("The data frame holds no draws.")
     values = np.column_stack([_numbers(columns[name], name) for name in kept])

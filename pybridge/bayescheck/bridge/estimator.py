@@ -1,6 +1,6 @@
 """Bridge sampling from unconstrained chains and a batched log density."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from numbers import Integral
 from typing import Literal, get_args
@@ -11,11 +11,11 @@ from bayescheck.bridge.diagnostics import Diagnostics, effective_size, mixing
 from bayescheck.bridge.proposals import NormalProposal, WarpedProposal
 from bayescheck.bridge.result import BridgeResult
 from bayescheck.bridge.run import run_bridge
+from bayescheck.bridge.taylor import LogDensity
 from bayescheck.core.errors import InputError
 from bayescheck.core.sample import checksum
 from bayescheck.core.types import DEFAULT_SEED, Floats
 
-LogDensity = Callable[[Floats], Floats]
 Method = Literal["auto", "normal", "warp3"]
 
 MOST_PARAMETERS = 5000
@@ -66,12 +66,23 @@ def estimate_logml(
     rhats, sizes = mixing(chains)
     efficiency = float(np.median(sizes)) / (count * length)
 
+    evaluations = 0
+
+    def evaluate(points: Floats) -> Floats:
+        nonlocal evaluations
+        evaluations += len(points)
+        values = log_density(points)
+        return np.where(np.isfinite(values), values, -np.inf)
+
     proposal: NormalProposal | WarpedProposal
-    q11 = _at_posterior_draws(log_density, held_out)
+    q11 = _at_posterior_draws(evaluate, held_out)
     if automatic:
-        with np.errstate(over="ignore", invalid="ignore"):  # such a candidate is never chosen
-            proposal = WarpedProposal.fit(fitting, min(efficiency, 1) * len(fitting), held_out, q11)
-        proposal_size = 2 * count * length - len(held_out)
+        budget = 2 * count * length  # twice what the normal method takes
+        effective = min(efficiency, 1) * len(fitting)
+        with np.errstate(all="ignore"):  # a candidate that overflows is never chosen
+            proposal = WarpedProposal.fit(fitting, effective, held_out, q11)
+            proposal = proposal.or_expansion(fitting, held_out, q11, evaluate, budget - evaluations)
+        proposal_size = budget - evaluations
     else:
         proposal, proposal_size = NormalProposal.fit(fitting), len(held_out)
 
@@ -80,7 +91,7 @@ def estimate_logml(
         if settings.method != "warp3":
             return values
         assert isinstance(proposal, NormalProposal)
-        mirrored = _zero_where_undefined(log_density(2 * proposal.centre - points))
+        mirrored = evaluate(2 * proposal.centre - points)
         return np.logaddexp(values, mirrored) - np.log(2)
 
     q11, q12 = symmetrised(held_out, q11), proposal.log_density(held_out)
@@ -93,7 +104,7 @@ def estimate_logml(
     runs = []
     for repetition in range(settings.repetitions):
         points, batches = proposal.sample(proposal_size, rng)
-        values = symmetrised(points, _zero_where_undefined(log_density(points)))
+        values = symmetrised(points, evaluate(points))
         densities = proposal.log_density(points)
         if repetition == 0:
             q21, q22 = values, densities
@@ -128,7 +139,7 @@ def estimate_logml(
         draws=count * length,
         dimension=dimension,
         neff=float(neff),
-        evaluations=(q11.size + len(runs) * q21.size) * (2 if settings.method == "warp3" else 1),
+        evaluations=evaluations,
         seed=settings.seed,
         checksum=checksum(chains),
         q11=q11,
@@ -136,10 +147,6 @@ def estimate_logml(
         q21=q21,
         q22=q22,
     )
-
-
-def _zero_where_undefined(log_densities: Floats) -> Floats:
-    return np.where(np.isfinite(log_densities), log_densities, -np.inf)
 
 
 def _at_posterior_draws(log_density: LogDensity, points: Floats) -> Floats:
@@ -156,7 +163,7 @@ def _check_draws(chains: Floats, fitting: Floats, names: Sequence[str]) -> None:
     count, length, dimension = chains.shape
     if not 0 < dimension <= MOST_PARAMETERS:
         raise InputError(f"The model has {dimension:,} parameters, not 1 to {MOST_PARAMETERS:,}.")
-    needed = max(LEAST_DRAWS_PER_CHAIN, -(-(4 * dimension + 40) // count))
+    needed = max(LEAST_DRAWS_PER_CHAIN, -(-(3 * dimension + 40) // count))
     if length < needed:
         raise InputError(
             f"Too few draws: {dimension:,} parameter(s) need at least {needed:,} in each of "

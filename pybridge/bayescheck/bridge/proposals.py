@@ -5,12 +5,15 @@ from typing import Self
 
 import numpy as np
 
-from bayescheck.bridge.mixture import Mixture
+from bayescheck.bridge import taylor
+from bayescheck.bridge.mixture import Component, Mixture
+from bayescheck.bridge.taylor import LogDensity
 from bayescheck.bridge.warps import Conditioning, SinhArcsinh, Warp, Whitening
 from bayescheck.core.types import Floats
 
 # Fewer scrambles would make the standard error itself too uncertain.
 _LEAST_SCRAMBLES = 16
+_GOOD_FIT = 0.02
 # More draws than this (for each dimension, if that is more) cost time and add little to the fit.
 _FITTING_DRAWS, _FITTING_DRAWS_PER_DIMENSION = 8000, 300
 
@@ -24,8 +27,9 @@ class NormalProposal:
 
     @classmethod
     def fit(cls, points: Floats) -> Self:
-        covariance: Floats = np.atleast_2d(np.cov(points, rowvar=False))
-        return cls(points.mean(axis=0), np.linalg.cholesky(covariance).T)
+        centre = points.mean(axis=0)
+        deviations = points - centre
+        return cls(centre, np.linalg.cholesky(deviations.T @ deviations / (len(points) - 1)).T)
 
     def log_density(self, points: Floats) -> Floats:
         white = (points - self.centre) @ np.linalg.inv(self.root)
@@ -57,8 +61,7 @@ class WarpedProposal:
         effective_size = min(effective_size, len(points))
 
         def misfit(proposal: WarpedProposal) -> float:
-            spread = np.var(log_posterior - proposal.log_density(held_out))
-            return float(np.nan_to_num(spread, nan=np.inf))
+            return proposal.misfit(held_out, log_posterior)
 
         def single(*warps: Warp) -> WarpedProposal:
             return cls(warps, Mixture.fit(_warped(warps, points)[0], np.ones((1, len(points)))))
@@ -85,6 +88,34 @@ class WarpedProposal:
         best = min(candidates, key=misfit)
         # Warps fitted across separate modes can hide them, so the plain mixture competes too.
         return min(map(with_components, [plain] if best is plain else [plain, best]), key=misfit)
+
+    def or_expansion(
+        self,
+        points: Floats,
+        held_out: Floats,
+        log_posterior: Floats,
+        log_density: LogDensity,
+        budget: int,
+    ) -> "WarpedProposal":
+        """Spend part of the evaluations left on a Taylor expansion, if that promises less error."""
+        left = 1 - (taylor.expansion_cost(points.shape[1]) + 2 * taylor.TRIAL_DRAWS + 1) / budget
+        misfit = self.misfit(held_out, log_posterior)
+        if left < 0.2 or misfit < _GOOD_FIT:
+            return self
+        whitening = Whitening.fit(points)
+        start = Component(1.0, whitening.centre, whitening.root, df=10_000)
+        trial = slice(None, None, -(-len(held_out) // taylor.TRIAL_DRAWS))
+        promised = taylor.expansion_misfit(
+            start, log_density, held_out[trial], log_posterior[trial]
+        )
+        if not promised < 0.6 * left * misfit:
+            return self
+        normal = WarpedProposal((), Mixture([taylor.expanded(start, log_density)]))
+        return normal if normal.misfit(held_out, log_posterior) < misfit else self
+
+    def misfit(self, draws: Floats, log_posterior: Floats) -> float:
+        """Return the variance of log(posterior / proposal), which drives the estimate's error."""
+        return float(np.nan_to_num(np.var(log_posterior - self.log_density(draws)), nan=np.inf))
 
     def log_density(self, points: Floats) -> Floats:
         warped, log_jacobian = _warped(self.warps, points)

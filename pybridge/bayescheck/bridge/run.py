@@ -29,10 +29,11 @@ def run_bridge(posterior: Floats, proposal: Floats, neff: float, maxiter: int) -
     ratios = posterior.ravel() - offset, proposal.ravel() - offset
     estimate = iterate_bridge(*ratios, posterior_size=neff, maxiter=maxiter)
     niter = estimate.niter
-    if not estimate.converged:
-        # A failing iteration swings between two values on either side of the answer.
+    while not estimate.converged and niter < 2 * maxiter:
+        # A failing iteration swings around the answer, so the restart keeps halving the swing.
         halfway = (estimate.logml + estimate.previous_logml) / 2
-        estimate = iterate_bridge(*ratios, posterior_size=neff, maxiter=maxiter, start=halfway)
+        steps = min(2, 2 * maxiter - niter)
+        estimate = iterate_bridge(*ratios, posterior_size=neff, maxiter=steps, start=halfway)
         niter += estimate.niter
     terms = estimate.posterior_terms, estimate.proposal_terms
 

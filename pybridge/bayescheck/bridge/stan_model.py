@@ -95,16 +95,17 @@ def bridge_stan(
     constraints.refuse_many_to_one()
 
     options = {**DEFAULT_SAMPLING, "seed": settings.seed, **(sampling or {})}
+    prior = None
+    if program and prior_data is not None:
+        prior = _measure_prior(program, prior_data, loaded, options, settings, cores)
     if draws is None:
         assert program
         draws = program.sample(data, options)
     result = replace(_estimate(draws, loaded, constraints, settings, cores), name=name)
-    if prior_data is None:
-        note = prior_mass.unchecked_prior_note(constraints.restricted_variables())
-        return replace(result, notes=result.notes + note)
-    assert program
-    prior = _measure_prior(program, prior_data, loaded, options, settings, cores)
-    return prior_mass.corrected(result, prior)
+    if prior:
+        return prior_mass.corrected(result, prior)
+    note = prior_mass.unchecked_prior_note(constraints.restricted_variables())
+    return replace(result, notes=result.notes + note)
 
 
 def _is_program(value: Any) -> bool:
