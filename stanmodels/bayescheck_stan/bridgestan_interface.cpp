@@ -273,6 +273,7 @@ void bayescheck_log_densities(const bs_model* model, size_t rows, const double* 
     Vector point(model->dimension);
     for (size_t row = 0; row < rows; ++row) {
       std::copy_n(points + row * model->dimension, model->dimension, point.data());
+      if (point.hasNaN()) continue;  // far cheaper than the exception that Stan would throw
       try {
         values[row] = model->stan->log_prob_jacobian(point, out);
       } catch (const std::exception&) {

@@ -1,3 +1,7 @@
+// The components by position: unlike the lambdas, these mean the same in both mirror images.
+real lower_mean = fmin(lambda1, -lambda2);
+real upper_mean = fmax(lambda1, -lambda2);
+real upper_share = lambda1 > -lambda2 ? theta : 1 - theta;
 real skewness;
 real excess_kurtosis;
 int modes = 1 + (abs(logit(theta)) < two_mode_limit(lambda1 + lambda2, sigma));

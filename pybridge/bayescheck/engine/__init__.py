@@ -1,0 +1,1 @@
+"""The mode-finding sampler behind the built-in Stan models."""

@@ -1,0 +1,144 @@
+"""A built-in Stan program with its data, and the run that finds its evidence."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import bridgestan
+import numpy as np
+
+from bayescheck.core.errors import InputError
+from bayescheck.core.types import Floats
+from bayescheck.engine.charts import Chart, NaturalChart
+from bayescheck.engine.modes import find_modes
+from bayescheck.engine.parameters import Parameter
+from bayescheck.engine.points import Points, Rules
+from bayescheck.engine.proposal import Proposal
+from bayescheck.engine.sampler import Batch, Evidence, adapt, estimate_evidence
+from bayescheck.engine.sobol import student_t_points
+from bayescheck_stan.model import constrain, load_built_in, log_densities, unconstrain
+
+# A rule is checked against one this many levels finer, at this many draws.
+_CHECK_LEVELS = 2
+_CHECK_DRAWS = 128
+_MOST_STARTS_PER_PATH = 4
+# A rule this far off may have moved or hidden a mode, so the search starts again.
+_MISLEADING_DISCREPANCY = 0.4
+
+
+@dataclass(frozen=True)
+class Problem:
+    """What the sampler needs to know of a model.
+
+    ``parameters`` has one entry per Stan coordinate. ``starts`` gives paths: arrays whose rows are
+    parameter values, of which the local maxima of the density become starts.
+    """
+
+    program: str
+    parameters: Sequence[Parameter]
+    samples: Sequence[Rules]
+    sample_data: Callable[..., Mapping[str, Any]]
+    starts: Callable[..., Sequence[Floats]]
+    charts: Sequence[Chart] = ()
+
+
+class Posterior:
+    """One model's posterior, on as few weighted points as leave it unchanged."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+        self.level = max(rules.first_level for rules in problem.samples)
+        self._models: dict[int, bridgestan.StanModel] = {}
+        axes = {row: p.axis for row, p in enumerate(problem.parameters) if p.axis}
+        # A model's own charts assume that Stan transforms each parameter as its limits suggest.
+        usual = all(parameter.bounds == parameter.limits for parameter in problem.parameters)
+        self.charts = [NaturalChart(axes), *(problem.charts if usual else ())]
+
+    def stan_data(self, level: int) -> dict[str, Any]:
+        """Return the program's data, with the samples at this level."""
+        data = dict(self.problem.sample_data(*self._points(level)))
+        for parameter in self.problem.parameters:
+            data |= parameter.stan_data
+        return data
+
+    def model(self, level: int | None = None) -> bridgestan.StanModel:
+        """Return the loaded program, by default at the level in use."""
+        level = self.level if level is None else level
+        if level not in self._models:
+            self._models[level] = load_built_in(self.problem.program, self.stan_data(level))
+        return self._models[level]
+
+    def log_density(self, points: Floats) -> Floats:
+        """Return the log posterior, unnormalised, at each column."""
+        return log_densities(self.model(), points.T)
+
+    def variables(self, points: Floats) -> dict[str, Floats]:
+        """Return the program's parameters and derived quantities at each column."""
+        values = constrain(self.model(), points.T, include_tp=True, include_gq=True)
+        names = self.model().param_names(include_tp=True, include_gq=True)
+        return dict(zip(names, values.T, strict=True))
+
+    def evidence(self, target_error: float, rng: np.random.Generator) -> Evidence:
+        """Find the modes, adapt a proposal to them, and bridge."""
+        with np.errstate(all="ignore"):  # the far tails overflow harmlessly
+            proposal = self.adapted_proposal(target_error, rng)
+            return estimate_evidence(self.log_density, proposal, target_error, rng)
+
+    def adapted_proposal(self, target_error: float, rng: np.random.Generator) -> Proposal:
+        """Return a proposal for every mode, refining the points until that changes nothing."""
+        while True:
+            proposal, batch = adapt(self.log_density, self.modes(rng), rng)
+            if self._refine(batch, tolerance=target_error / 2) < _MISLEADING_DISCREPANCY:
+                return proposal
+
+    def modes(self, rng: np.random.Generator) -> Proposal:
+        """Return the Laplace approximation of each mode."""
+        return find_modes(self.log_density, self.charts, self._starts(rng))
+
+    def _points(self, level: int) -> list[Points]:
+        return [rules.at(level) for rules in self.problem.samples]
+
+    def _starts(self, rng: np.random.Generator) -> Floats:
+        parameters, points = self.problem.parameters, self._points(self.level + 1)
+        starts = np.empty((len(parameters), 0))
+        if all(sample.x.size for sample in points):
+            paths = self.problem.starts(*points)
+            values = np.concatenate(paths).T
+            inside = [p.moved_inside(row) for p, row in zip(parameters, values, strict=True)]
+            candidates = unconstrain(self.model(), np.transpose(inside)).T
+            starts = candidates[:, _local_maxima(self.log_density(candidates), paths)]
+        if not starts.size:  # no data, or priors that rule out every start
+            candidates = 2 * student_t_points(len(parameters), 256, 1, rng)[:, :, 0]
+            starts = candidates[:, np.isfinite(self.log_density(candidates))][:, :16]
+        if not starts.size:
+            priors = ", ".join(map(str, parameters))
+            raise InputError(f"These priors leave the model no room: {priors}.")
+        return starts
+
+    def _refine(self, batch: Batch, tolerance: float) -> float:
+        """Raise the level until a finer rule agrees; return the worst discrepancy seen."""
+        probes = slice(None, None, max(batch.log_ratios.size // _CHECK_DRAWS, 1))
+        points, coarse = batch.points[:, probes], batch.log_ratios[probes]
+        log_proposal = batch.log_proposal[probes]
+        discrepancies = [0.0]
+        while not all(rules.is_exact(self.level) for rules in self.problem.samples):
+            fine = log_densities(self.model(self.level + _CHECK_LEVELS), points.T) - log_proposal
+            weights = np.fmax(np.exp(np.array([coarse, fine]) - np.nanmax(fine)), 0)
+            discrepancies.append(np.abs(weights[0] - weights[1]).sum() / weights[1].sum())
+            if discrepancies[-1] <= tolerance:
+                break
+            self.level += 1
+            coarse = self.log_density(points) - log_proposal
+        return max(discrepancies)
+
+
+def _local_maxima(values: Floats, paths: Sequence[Floats]) -> list[int]:
+    """Return the indices of the highest few local maxima along each path."""
+    heights = np.where(np.isfinite(values), values, -np.inf).tolist()
+    chosen, first = [], 0
+    for path in paths:
+        along = [-np.inf, *heights[first : first + len(path)], -np.inf]
+        peaks = [first + i for i in range(len(path)) if along[i] < along[i + 1] >= along[i + 2]]
+        chosen += sorted(peaks, key=heights.__getitem__)[-_MOST_STARTS_PER_PATH:]
+        first += len(path)
+    return chosen

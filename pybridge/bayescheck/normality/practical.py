@@ -1,0 +1,171 @@
+"""Practical normality: the evidence that the population's shape is close enough to normal."""
+
+import functools
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from bayescheck.core.errors import InputError
+from bayescheck.core.evidence import format_bf
+from bayescheck.core.types import Floats
+from bayescheck.engine.posterior import Posterior
+from bayescheck.engine.sampler import SCRAMBLES, Batch, adapt, estimate_evidence, improved
+from bayescheck.engine.settings import DEFAULT_TARGET_ERROR
+from bayescheck.normality.evidence import Run, prior_run
+from bayescheck.normality.hypotheses import NULL, Hypothesis
+
+# The error wanted of the log Bayes factor while it is below the decisive size, and above it.
+_DECISIVE = math.log(150)
+_FINE_ERROR, _COARSE_ERROR = 0.025, 0.1
+_FEWEST_DRAWS = 8
+
+
+@dataclass(frozen=True)
+class Limits:
+    """A practically normal population has one mode, and moments no further from 0 than these."""
+
+    skewness: float = 0.5
+    excess_kurtosis: float = 1.0
+
+    def __post_init__(self) -> None:
+        for name, limit in vars(self).items():
+            if not 0 < limit < math.inf:
+                raise InputError(f"The limit on {name} must be a positive number, not {limit}.")
+
+    def contain(self, posterior: Posterior, points: Floats) -> np.ndarray:
+        """Say for each point whether the model is practically normal there."""
+        shape = posterior.variables(points)
+        return (
+            (shape["modes"] == 1)
+            & (np.abs(shape["skewness"]) <= self.skewness)
+            & (np.abs(shape["excess_kurtosis"]) <= self.excess_kurtosis)
+        )
+
+    def __str__(self) -> str:
+        skewness, kurtosis = self.skewness, self.excess_kurtosis
+        return f"one mode, |skewness| ≤ {skewness:g}, |excess kurtosis| ≤ {kurtosis:g}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Practical:
+    """``log_bf`` is posterior over prior odds in favour of practical normality.
+
+    Where the draws cannot resolve the smaller probability, ``bound`` says whether ``log_bf`` and
+    ``probability`` are lower or upper bounds, and there is no ``mcse``.
+    """
+
+    log_bf: float
+    mcse: float | None
+    bound: Literal["lower", "upper"] | None
+    probability: float
+    prior_probability: float
+
+    @property
+    def favoured_bf(self) -> str:
+        """The Bayes factor for the favoured side, as ``"= 5.70"`` or ``"> 1,200"``."""
+        return f"{'>' if self.bound else '='} {format_bf(abs(self.log_bf))}"
+
+
+@dataclass(frozen=True)
+class _Share:
+    """One model's posterior probability of a region, and how many draws fell in it."""
+
+    probability: float
+    error: float
+    draws: int
+
+
+def practical_normality(
+    hypotheses: Mapping[str, Hypothesis],
+    runs: Mapping[str, Run],
+    model_probabilities: Mapping[str, float],
+    limits: Limits,
+    rng: np.random.Generator,
+) -> Practical:
+    """Average the probability of the practically normal region over the models."""
+    alternatives = [name for name in runs if name != NULL]
+    prior = 0.5 + 0.5 * float(np.mean([_prior_share(hypotheses[n], limits) for n in alternatives]))
+    if prior > 1 - 1e-3:
+        raise InputError(f"With these limits ({limits}) the chosen models are never non-normal.")
+    prior_log_odds = math.log(prior / (1 - prior))
+
+    batches = {name: runs[name].evidence.batch for name in alternatives}
+    inside = {n: limits.contain(runs[n].posterior, batches[n].points) for n in alternatives}
+    weights = {name: model_probabilities[name] for name in alternatives}
+    mostly_inside = (
+        model_probabilities[NULL]
+        + sum(
+            weights[name] * np.mean(batches[name].weights * inside[name]) for name in alternatives
+        )
+        > 0.5
+    )
+    # Work with the smaller probability, where relative error matters.
+    sign, certain = (1, 0.0) if mostly_inside else (-1, model_probabilities[NULL])
+    in_rare = {name: inside[name] != mostly_inside for name in alternatives}
+    shares = {name: _share(batches[name], in_rare[name]) for name in alternatives}
+
+    def total() -> tuple[float, float]:
+        rare = certain + sum(weights[name] * shares[name].probability for name in shares)
+        return rare, math.hypot(*(weights[name] * shares[name].error for name in shares))
+
+    def log_bf(rare: float) -> float:
+        return sign * math.log((1 - rare) / max(rare, 1e-300)) - prior_log_odds
+
+    for name in sorted(shares, key=lambda name: -weights[name] * shares[name].error):
+        rare, error = total()
+        wanted = _FINE_ERROR if abs(log_bf(rare + 2 * error)) < _DECISIVE else _COARSE_ERROR
+        if error > wanted * rare * (1 - rare) and shares[name].draws >= _FEWEST_DRAWS:
+            shares[name] = _share_by_own_run(runs[name], limits, in_rare[name], mostly_inside, rng)
+
+    rare, error = total()
+    # By the rule of three, a region that few draws reached may still hold this much.
+    unseen = sum(
+        3 * weights[name] / runs[name].fit.effective_size
+        for name in shares
+        if shares[name].draws < _FEWEST_DRAWS
+    )
+    is_bound = abs(log_bf(rare)) > _DECISIVE and unseen + 3 * error > 0.35 * rare
+    if is_bound:
+        rare += unseen + 3 * error
+    return Practical(
+        log_bf=log_bf(rare),
+        mcse=None if is_bound else error / (rare * (1 - rare)),
+        bound=("lower" if mostly_inside else "upper") if is_bound else None,
+        probability=1 - rare if mostly_inside else rare,
+        prior_probability=prior,
+    )
+
+
+@functools.lru_cache(maxsize=256)
+def _prior_share(hypothesis: Hypothesis, limits: Limits) -> float:
+    posterior, evidence = prior_run(hypothesis, DEFAULT_TARGET_ERROR)
+    return float(np.mean(evidence.batch.weights * limits.contain(posterior, evidence.batch.points)))
+
+
+def _share(batch: Batch, in_region: np.ndarray) -> _Share:
+    probability = float(np.mean(batch.weights * in_region))
+    residuals = (batch.weights * (in_region - probability)).reshape(-1, SCRAMBLES).mean(axis=0)
+    draws = np.count_nonzero(in_region & (batch.weights > 0))
+    return _Share(probability, float(residuals.std(ddof=1)) / math.sqrt(SCRAMBLES), int(draws))
+
+
+def _share_by_own_run(
+    run: Run, limits: Limits, in_region: np.ndarray, outside: bool, rng: np.random.Generator
+) -> _Share:
+    """Estimate the region's evidence with a proposal of its own."""
+
+    def log_density(points: Floats) -> Floats:
+        kept = limits.contain(run.posterior, points) != outside
+        return np.where(kept, run.posterior.log_density(points), -np.inf)
+
+    batch = run.evidence.batch
+    batch = replace(batch, log_ratios=np.where(in_region, batch.log_ratios, -np.inf))
+    with np.errstate(all="ignore"):
+        proposal, _ = adapt(log_density, improved(run.evidence.proposal, batch), rng)
+        region = estimate_evidence(log_density, proposal, _FINE_ERROR, rng)
+    probability = min(math.exp(region.logml - run.evidence.logml), 1.0)
+    error = probability * math.hypot(region.mcse, run.evidence.mcse)
+    return _Share(probability, error, region.batch.log_ratios.size)

@@ -1,0 +1,50 @@
+"""The sample's shape in its own terms, whatever the models say."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bayescheck.engine.fit import Estimate
+from bayescheck.engine.points import Points, Rules
+
+_BOOTSTRAP_DRAWS = 1000
+_OUTER_SHARE = 0.2
+
+
+@dataclass(frozen=True, kw_only=True)
+class Shape:
+    """Skewness and tail weight (excess kurtosis) by Rubin's Bayesian bootstrap.
+
+    ``right_tail_share`` is the share lying above the median among the fifth of the data that is
+    furthest from it. Unlike skewness it stays near a half when only an outlier or two lie far out.
+    """
+
+    skewness: Estimate
+    excess_kurtosis: Estimate
+    right_tail_share: Estimate
+
+
+def describe_shape(rules: Rules, rng: np.random.Generator) -> Shape:
+    """Bootstrap the shape. A Gauss rule keeps the moments' means and covariances exactly."""
+    points = rules.at(rules.first_level + 1)
+    weights = rng.standard_gamma(points.weight, (_BOOTSTRAP_DRAWS, points.x.size))
+    sums = weights @ np.vander(points.x - points.quantile(0.5), 5, increasing=True)
+    m1, m2, m3, m4 = (sums[:, 1:] / sums[:, :1]).T
+    variance = m2 - m1**2
+    right, left = _outer_counts(rules.exact)
+    draws = {
+        "skewness": (m3 - 3 * m1 * m2 + 2 * m1**3) / variance**1.5,
+        "excess_kurtosis": (m4 - 4 * m1 * m3 + 6 * m1**2 * m2 - 3 * m1**4) / variance**2 - 3,
+        "right_tail_share": rng.beta(right + 0.5, left + 0.5, _BOOTSTRAP_DRAWS),
+    }
+    return Shape(**Estimate.of_each(draws))
+
+
+def _outer_counts(points: Points) -> tuple[float, float]:
+    offsets = points.x - points.quantile(0.5)
+    # Two sorted runs, which a stable sort merges in one pass.
+    order = np.argsort(np.abs(offsets), kind="stable")
+    radius = Points(np.abs(offsets[order]), points.weight[order]).quantile(1 - _OUTER_SHARE)
+    # Rounded scores lie equally far out on both sides, give or take floating-point error.
+    radius = max(float(radius) * (1 - 1e-9), 1e-300)
+    return points.weight[offsets >= radius].sum(), points.weight[offsets <= -radius].sum()

@@ -1,0 +1,79 @@
+"""Where each model's modes may lie: paths of parameter values to start the search from."""
+
+import numpy as np
+
+from bayescheck.core.types import Floats
+from bayescheck.engine.cuts import cut_sample, mean_and_sd
+from bayescheck.engine.points import Points
+from bayescheck.normality.charts import skew_normal_mean
+
+
+def normal_starts(points: Points) -> list[Floats]:
+    """Return (mu, sigma) at the sample's moments."""
+    return [np.array([mean_and_sd(points)])]
+
+
+def cut_starts(points: Points) -> list[Floats]:
+    """Return (lambda1, lambda2, sigma, theta) for cuts of the sample, and their mirror images."""
+    cuts = cut_sample(points)
+    path = np.column_stack([cuts.upper_mean, -cuts.lower_mean, cuts.sd, cuts.upper_share])
+    middle = np.abs(cuts.upper_share - 0.5).argmin()
+    return _with_mirror_images([path, path[[middle]]])
+
+
+def mixture_starts(points: Points) -> list[Floats]:
+    """Return the cuts, and components that overlap so far as to look normal."""
+    mean, sd = mean_and_sd(points)
+    overlapping = np.array([[mean + 0.2 * sd, 0.2 * sd - mean, 0.98 * sd, 0.5]])
+    return [*cut_starts(points), overlapping]
+
+
+def bimodal_starts(points: Points) -> list[Floats]:
+    """Return the cuts, with sigma narrowed until the density has two modes."""
+    paths = cut_starts(points)
+    for path in paths:
+        lambda1, lambda2, sigma, theta = path.T
+        enough = 1.05 + 0.45 * np.abs(np.log(theta / (1 - theta))) ** (2 / 3)
+        np.minimum(sigma, np.abs(lambda1 + lambda2) / (2 * enough), out=sigma)
+    return paths
+
+
+def restricted_starts(points: Points) -> list[Floats]:
+    """Return the cuts with both lambdas above 1, and sigma widened to match."""
+    cuts = cut_sample(points)
+    floor = 1 + 1 / points.size
+    lambda1, lambda2 = np.maximum(cuts.upper_mean, floor), np.maximum(-cuts.lower_mean, floor)
+    theta = cuts.upper_share
+    moved = (
+        theta * (lambda1 - cuts.upper_mean) ** 2 + (1 - theta) * (lambda2 + cuts.lower_mean) ** 2
+    )
+    path = np.column_stack([lambda1, lambda2, np.sqrt(cuts.sd**2 + moved), theta])
+    return [path, path[[np.abs(theta - 0.5).argmin()]]]
+
+
+def skewed_starts(points: Points) -> list[Floats]:
+    """Return (xi, omega, alpha): matched moments along alpha, and a half-normal on either end."""
+    mean, sd = mean_and_sd(points)
+    alpha = np.array([-12, -6, -3, -2, -1.2, -0.6, 0, 0.6, 1.2, 2, 3, 6, 12])
+    shift = skew_normal_mean(alpha)
+    omega = sd / np.sqrt(1 - shift**2)
+    paths = [np.column_stack([mean - omega * shift, omega, alpha])]
+    sharpness = np.geomspace(5, max(points.size, 10), 5)
+    for edge, sign in ((points.x[0], 1), (points.x[-1], -1)):
+        omega = np.full(sharpness.size, np.hypot(mean - edge, sd))
+        paths.append(np.column_stack([edge - sign * omega / sharpness, omega, sign * sharpness]))
+    return paths
+
+
+def heavy_tailed_starts(points: Points) -> list[Floats]:
+    """Return (mu, sigma, 1 / nu): nearly normal, and Cauchy-like on the densest stretches."""
+    paths = [np.array([[*mean_and_sd(points), 0.5 / np.sqrt(points.size)]])]
+    # Each stretch holds just over half of the data, as a Cauchy's peak must to stay narrow.
+    low = np.linspace(0.001, 0.479, 7)
+    left, center, right = (points.quantile(low + step) for step in (0, 0.26, 0.52))
+    width = np.maximum((right - left) / 2, np.diff(points.x).min() / 2)
+    return [*paths, np.column_stack([center, width, np.full(low.size, 0.7)])]
+
+
+def _with_mirror_images(paths: list[Floats]) -> list[Floats]:
+    return [*paths, *(path[:, [1, 0, 2, 3]] * [-1, -1, 1, -1] + [0, 0, 0, 1] for path in paths)]

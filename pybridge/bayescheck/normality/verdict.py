@@ -1,0 +1,175 @@
+"""The check's conclusion in plain words."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from bayescheck.core.evidence import INCONCLUSIVE, strength
+from bayescheck.engine.fit import ModelFit
+from bayescheck.normality.hypotheses import HYPOTHESES, NULL
+from bayescheck.normality.practical import Limits, Practical
+from bayescheck.normality.predictive import FitCheck
+from bayescheck.normality.sample import Descriptives
+from bayescheck.normality.shape import Shape
+
+Conclusion = Literal["practically normal", "not normal", "inconclusive", "not continuous"]
+
+_PILE_SHARE = 0.1
+# Two normals fitted to flat data lie about 3.4 SDs apart, so that alone shows no second mode.
+_CLEAR_SEPARATION = 3.7
+_FEW_VALUES = 10
+
+_LOOK = "Look at the histogram and the Q–Q plot before choosing a model."
+_ORDINAL = "Use an ordinal or count model, or a rank-based test."
+_NEXT_STEPS = {
+    "right-skewed": "Consider a log transformation, a skewed model (lognormal, gamma or "
+    "ex-Gaussian), or a rank-based test.",
+    "left-skewed": "Consider a skewed model, reflecting and transforming, or a rank-based test.",
+    "heavy-tailed": "Check the extreme values, and consider a Student-t model or a rank test.",
+    "bimodal": "Look for a grouping that explains the two modes, and check each group.",
+    "multimodal": "Look for a grouping that explains the modes, and check each group.",
+    "flat-topped or bimodal": "Look for a hidden grouping. Light tails seldom harm a t-test.",
+    "piled at the floor": "Consider a censored or two-part model, or a rank-based test.",
+    "piled at the ceiling": "Consider a censored or two-part model, or a rank-based test.",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Verdict:
+    """``departure`` describes the data, and is given only where they are not normal."""
+
+    conclusion: Conclusion
+    departure: str | None
+    summary: str
+    next_step: str
+
+    def __str__(self) -> str:
+        return f"{self.summary} {self.next_step}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Findings:
+    """What the verdict rests on."""
+
+    descriptives: Descriptives
+    limits: Limits
+    practical: Practical | None
+    shape: Shape
+    fit_check: FitCheck | None
+    fits: Mapping[str, ModelFit]
+    dip_p_value: float | None
+
+
+def reach_verdict(findings: Findings) -> Verdict:
+    """Lead with practical normality, name the departure, and suggest a next step."""
+    data, practical, check = findings.descriptives, findings.practical, findings.fit_check
+    if practical is None or check is None:
+        return Verdict(
+            conclusion="not continuous",
+            departure=None,
+            summary=f"Not continuous, so not normal: {data.commonest_count:,} of {data.n:,} values "
+            f"equal {data.commonest_value:.10g} ({data.distinct:,} distinct values in all).",
+            next_step="Use an ordinal, count or zero-inflated model, or a rank-based test.",
+        )
+
+    weight = strength(practical.log_bf)
+    side = "for" if practical.log_bf > 0 else "against"
+    evidence = f"{weight} evidence {side} practical normality (BF {practical.favoured_bf})"
+    conclusion: Conclusion
+    departure = None
+    is_against = weight != INCONCLUSIVE and practical.log_bf < 0
+    # Where every model fails, a Bayes factor between them cannot vouch for the normal one.
+    if is_against or check.misfit:
+        conclusion, departure = "not normal", _departure(findings, check)
+        lead = (
+            f"Not normal: {evidence}." if is_against else "Not normal, despite the Bayes factors."
+        )
+        sentences = [lead, _description(departure, findings.shape)]
+        next_step = _NEXT_STEPS.get(departure or "", _LOOK)
+    elif weight == INCONCLUSIVE:
+        conclusion = "inconclusive"
+        sentences = [
+            f"Inconclusive: the data say little {side} practical normality "
+            f"(BF {practical.favoured_bf})."
+        ]
+        next_step = (
+            "Look at the Q–Q plot, and confirm results with a method that allows other shapes."
+        )
+    else:
+        conclusion, sentences = "practically normal", [f"Practically normal: {evidence}."]
+        next_step = "Methods that assume normality are reasonable."
+
+    sentences.append(_model_sentence(check, findings.fits, conclusion))
+    if data.distinct <= _FEW_VALUES and data.n >= 2 * data.distinct:
+        sentences.append(f"There are only {data.distinct} distinct values.")
+        next_step = (
+            _ORDINAL
+            if conclusion == "not normal"
+            else f"{next_step[:-1]}; an ordinal model would be exact."
+        )
+    return Verdict(
+        conclusion=conclusion,
+        departure=departure,
+        summary=" ".join(filter(None, sentences)),
+        next_step=next_step,
+    )
+
+
+def _departure(findings: Findings, check: FitCheck) -> str | None:
+    """Name the shape from the data, and let a model's name stand only where it fits."""
+    data, shape, limits = findings.descriptives, findings.shape, findings.limits
+    if check.misfit and data.commonest_count >= max(_PILE_SHARE * data.n, 3):
+        for end, place in ((data.minimum, "floor"), (data.maximum, "ceiling")):
+            if data.commonest_value == end:
+                return f"piled at the {place}"
+
+    if _shows_several_modes(findings, check):
+        return "multimodal" if check.misfit else "bimodal"
+
+    skewness, tail = shape.skewness, shape.right_tail_share
+    # Where a symmetric Student-t wins, the tails themselves must be lopsided.
+    symmetric_wins = check.model == "heavy_tailed"
+    least = 0 if check.model == "skewed" and not check.misfit else limits.skewness
+    if skewness.lower > 0 and skewness.median > least and (tail.lower > 0.55 or not symmetric_wins):
+        return "right-skewed"
+    if (
+        skewness.upper < 0
+        and skewness.median < -least
+        and (tail.upper < 0.45 or not symmetric_wins)
+    ):
+        return "left-skewed"
+    if check.misfit:
+        return "heavy-tailed" if shape.excess_kurtosis.lower > limits.excess_kurtosis else None
+    if symmetric_wins:
+        return "heavy-tailed"
+    return "flat-topped or bimodal" if shape.excess_kurtosis.median < 0 else None
+
+
+def _shows_several_modes(findings: Findings, check: FitCheck) -> bool:
+    summary, data = findings.fits[check.model].summary, findings.descriptives
+    if summary["modes"].mean < 1.9:
+        return False
+    # The dip test takes each heavily tied value for a mode.
+    few_ties = data.commonest_count < 0.05 * data.n + 1
+    if few_ties and findings.dip_p_value is not None and findings.dip_p_value < 0.05:
+        return True
+    distance = summary["upper_mean"].median - summary["lower_mean"].median
+    return not check.misfit and distance > _CLEAR_SEPARATION * summary["sigma"].median
+
+
+def _description(departure: str | None, shape: Shape) -> str:
+    skewness, kurtosis = shape.skewness.median, shape.excess_kurtosis.median
+    sizes = f"skewness {skewness:,.2f}, excess kurtosis {kurtosis:,.2f}"
+    return f"The data are {departure} ({sizes})." if departure else ""
+
+
+def _model_sentence(check: FitCheck, fits: Mapping[str, ModelFit], conclusion: Conclusion) -> str:
+    if check.misfit:
+        return (
+            f"None of the models fits well: the best misses the sample's distribution function "
+            f"by {check.distance:.2f}."
+        )
+    if conclusion == "practically normal":
+        return ""
+    best = max((name for name in fits if name != NULL), key=lambda name: fits[name].logml)
+    return f"The best-fitting departure is the {HYPOTHESES[best].label} model."
