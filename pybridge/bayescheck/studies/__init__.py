@@ -1,0 +1,1 @@
+"""Simulation studies: a resumable runner, and the thesis's study."""
