@@ -22,6 +22,8 @@ BAD_INPUT = 2
 INTERRUPTED = 130
 CLOSED_PIPE = 141
 
+_QUOTE = "Put a name with spaces in quotes."
+
 EXAMPLES = """\
 examples:
   bayescheck normality example:old_faithful --column eruptions
@@ -117,7 +119,11 @@ def _run_command(command: ModuleType, argv: list[str]) -> int:
     )
     command.add_arguments(parser)
     output.add_arguments(parser, report=not getattr(command, "WRITES_REPORT", False))
-    args = parser.parse_args(argv)
+    args, unknown = parser.parse_known_args(argv)
+    if unknown:
+        typed, options = unknown[0].partition("=")[0], list(parser._option_string_actions)
+        advice = suggestion(typed, options) if typed.startswith("-") else _QUOTE
+        parser.error(f"{unknown[0]} is not understood. {advice}")
     wanted = output.Outputs.checked(args)
     with output.plain_warnings():
         result = command.run(args)

@@ -66,7 +66,9 @@ class Outputs(NamedTuple):
         wanted = cls(*(others.pop(key, None) for key in ("json", "csv", "save", "report_path")))
         if wanted.report is not None and not wanted.report.lower().endswith(REPORT_SUFFIXES):
             raise InputError(f"--report {wanted.report} must end in .html, .pdf, .docx or .tex.")
-        taken = [name for name in _strings(list(others.values())) if os.path.isfile(name)]  # noqa: PTH113
+        # Any argument that names an existing file may be an input.
+        names = _strings(list(others.values()))
+        taken = [name for name in names if isinstance(_identity(name), tuple)]
         paths = {"--csv": wanted.csv, "--save": wanted.save, "--report": wanted.report}
         for option, path in paths.items():
             if path is not None:
@@ -85,13 +87,15 @@ class Outputs(NamedTuple):
         if self.csv:
             from bayescheck.core.files import write_atomically
 
-            _announce(write_atomically(self.csv, csv_bytes(result.records())))
+            write_atomically(self.csv, csv_bytes(result.records()))
+            _announce(self.csv)
         if self.save or self.report:
             result = result.completed()
         if self.save:
             from bayescheck.core.storage import save
 
-            _announce(save(result, self.save))
+            save(result, self.save)
+            _announce(self.save)
         if self.report:
             from bayescheck.core.plugins import report
 
@@ -103,19 +107,33 @@ def check_output(option: str, path: str, taken: list[str]) -> None:
     """Refuse an output path that cannot be written, or that is one of the files in ``taken``."""
     from pathlib import Path
 
-    target = Path(path).expanduser().resolve()
     problem = None
-    if os.path.isdir(target):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
-        problem = "that is a folder"
-    elif not target.parent.is_dir():
-        problem = f"there is no folder {target.parent}"
-    elif not os.access(target.parent, os.W_OK):
-        problem = f"you may not write in {target.parent}"
-    for other in (Path(name).expanduser().resolve() for name in taken):
-        if other == target or (other.exists() and target.exists() and other.samefile(target)):
+    try:
+        target = Path(path).expanduser().resolve()
+        if target.is_dir():
+            problem = "that is a folder"
+        elif target.exists() and not target.is_file():
+            problem = "that is not a regular file"
+        elif not target.parent.is_dir():
+            problem = f"there is no folder {target.parent}"
+        elif not all(os.access(p, os.W_OK) for p in (target, target.parent) if p.exists()):
+            problem = "you may not write there"
+        elif _identity(path) in map(_identity, taken):
             problem = "this command already reads or writes that file"
+    except OSError as error:
+        problem = error.strerror
     if problem:
         raise InputError(f"Cannot use {option} {path}: {problem}.")
+
+
+def _identity(name: str) -> object:
+    """Return what every name of one file has in common, whether or not the file exists yet."""
+    path = os.path.realpath(os.path.expanduser(name))  # noqa: PTH111 (Path's raises on ~nobody)
+    try:
+        status = os.fstat(sys.stdin.fileno()) if name == "-" else os.lstat(path)
+    except (OSError, ValueError):
+        return path
+    return status.st_dev, status.st_ino
 
 
 def csv_bytes(records: list[dict[str, Any]]) -> bytes:

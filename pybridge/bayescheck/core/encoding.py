@@ -25,7 +25,7 @@ from bayescheck.core.result import Result
 
 _ANY_RESULT: Any = Result
 _DTYPE = re.compile(r"[<|][biufU]\d+")
-_FAILURES = (cattrs.BaseValidationError, cattrs.ForbiddenExtraKeysError, TypeError, ValueError)
+_FAILURES = (cattrs.BaseValidationError, AttributeError, KeyError, TypeError, ValueError)
 
 
 def encode(value: Any) -> Any:
@@ -59,7 +59,7 @@ def decode(data: Any) -> Result:
         return _converter().structure(_revived(data), _ANY_RESULT)
     except InputError:
         raise
-    except (*_FAILURES, KeyError, RecursionError, OverflowError) as error:
+    except (*_FAILURES, RecursionError, OverflowError) as error:
         problem = cattrs.transform_error(error, "result", _describe)[0]
         raise InputError(f"it is damaged, or from a newer bayescheck ({problem})") from error
 
@@ -105,6 +105,8 @@ def _converter() -> cattrs.Converter:
         return fields_of(cls)(fields, cls)
 
     def union(data: Any, hint: Any) -> Any:
+        if data is None and types.NoneType in typing.get_args(hint):
+            return None
         failures = []
         for member in typing.get_args(hint):
             try:

@@ -10,8 +10,7 @@ def suggestion(typed: str, choices: list[str]) -> str:
     import difflib
 
     folded = {choice.casefold(): choice for choice in choices}
-    close = difflib.get_close_matches(typed.casefold(), folded, n=3)
-    if close:
-        return f"Did you mean {' or '.join(repr(folded[match]) for match in close)}?"
+    if close := difflib.get_close_matches(typed.casefold(), folded, n=1):
+        return f"Did you mean {folded[close[0]]!r}?"
     more = f" and {len(choices) - 20:,} more" if len(choices) > 20 else ""
     return f"Choose from {', '.join(map(repr, choices[:20]))}{more}."

@@ -1,6 +1,6 @@
 """Turning a stored column into numbers or labels, without ever guessing at a value."""
 
-import shlex
+import unicodedata
 import warnings
 
 import numpy as np
@@ -11,22 +11,11 @@ import pyarrow.compute as pc
 from bayescheck.core.errors import InputError
 from bayescheck.core.types import Floats
 from bayescheck.data import cells
+from bayescheck.data.names import loose
+from bayescheck.data.notation import NotNumbers, NumberParser, all_boolean, matches, times_in
 from bayescheck.data.table import Column, Options, RowNumbers
 
-# 1,234 and 1.234: a decimal to some, a thousand and more to others.
-_EITHER = r"^[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}$"
-_HUNDREDS = "^[-+]?[1-9][0-9]{2}"
-_INFINITY = "[-+]?(?i:inf|infinity)"
 _USUAL_CODES = {sign * code for sign in (-1, 1) for code in (99, 999, 9999, 99999)}
-_BOOLEANS = pa.array(["FALSE", "TRUE", "False", "True", "false", "true"])
-
-
-class NotNumbers(InputError):
-    """A column cannot be read as numbers. ``value`` is the cell that the message names."""
-
-    def __init__(self, message: str, value: str) -> None:
-        super().__init__(message)
-        self.value = value
 
 
 class ColumnReader:
@@ -58,24 +47,26 @@ class ColumnReader:
             named = {code: f"{text} ({code})" for code, text in named.items()}
         missing = {_label(code) for code in self.options.missing}
         levels = [_label(level) for level in coded.dictionary.to_pylist()]
-        levels_shown = [
-            None if {level, named.get(level)} & missing else named.get(level, level).strip()
+        shown = [
+            None if {level, named.get(level)} & missing else _label(named.get(level, level))
             for level in levels
         ]
-        return pa.array(levels_shown, pa.large_string()).take(coded.indices).to_pandas()
+        if self.options.wanted:
+            self._warn_of_near_twins({level for level in shown if level})
+        return pa.array(shown, pa.large_string()).take(coded.indices).to_pandas()
 
     def whatever_it_holds(self) -> tuple[pd.Series, NotNumbers | None]:
         """Return numbers where every cell is one; otherwise text, and why it is not numbers."""
         stored = self.column.values
         if isinstance(stored, pd.Series) and isinstance(stored.dtype, pd.CategoricalDtype):
             labels = self.labels()
-            order = dict.fromkeys(_label(str(level).strip()) for level in stored.cat.categories)
+            order = dict.fromkeys(_label(str(level)) for level in stored.cat.categories)
             present = set(labels.unique())
             return pd.Series(pd.Categorical(labels, [o for o in order if o in present])), None
         try:
             values = self._doubles()
         except NotNumbers as refusal:
-            has_numbers = _matches(self._text(()), "^[^a-zA-Z]*[0-9]").any()
+            has_numbers = matches(self._text(()), "^[^a-zA-Z]*[0-9]").any()
             return self.labels(), refusal if has_numbers else None
         if self._is_boolean():
             return pd.Series(values).astype("boolean" if np.isnan(values).any() else bool), None
@@ -84,11 +75,14 @@ class ColumnReader:
         return pd.Series(values.astype(np.int64) if whole else values), None
 
     def _doubles(self) -> Floats:
+        codes = self._numeric_codes()
         if self._stores_numbers():
             values = self.column.values.to_numpy(dtype=float, na_value=np.nan)
+            # R's NA is a signalling NaN, on which NumPy's arithmetic warns.
+            values = np.where(np.isnan(values), np.nan, values)
         else:
-            values = self._parse(self._text(cells.MISSING_NUMBERS))
-        codes = self._numeric_codes()
+            parser = NumberParser(self.name, self.rows, self.options.decimal, self.hint, codes)
+            values = parser.parse(self._text(cells.MISSING_NUMBERS))
         return np.where(np.isin(values, codes), np.nan, values) if codes else values
 
     def _warn_of_codes(self, values: Floats) -> None:
@@ -98,11 +92,19 @@ class ColumnReader:
             if others.size > 2 and np.abs(others - code).min() > 3 * np.ptp(others):
                 found = values == code
                 warnings.warn(
-                    f"Column {self.name!r} holds {code:g} ({_where(found.sum())} row "
+                    f"Column {self.name!r} holds {code:g} ({times_in(found.sum())} row "
                     f"{self.rows[found.argmax()]}), far from its other values. It is read as a "
                     f"number; if it marks a missing value, pass --missing {code:g}",
                     stacklevel=4,
                 )
+
+    def _warn_of_near_twins(self, levels: set[str]) -> None:
+        spellings: dict[str, str] = {}
+        for level in sorted(levels):
+            if (twin := spellings.setdefault(loose(level).rstrip("."), level)) != level:
+                message = f"Column {self.name!r} has both {twin!r} and {level!r}"
+                warnings.warn(f"{message}, which are read as different groups.", stacklevel=4)
+                return
 
     def _stores_numbers(self) -> bool:
         stored = self.column.values
@@ -111,7 +113,7 @@ class ColumnReader:
     def _is_boolean(self) -> bool:
         if self._stores_numbers():
             return self.column.values.dtype.kind == "b"
-        return _all_boolean(self._text(cells.MISSING_NUMBERS))
+        return all_boolean(self._text(cells.MISSING_NUMBERS))
 
     def _text(self, missing: tuple[str, ...]) -> pa.ChunkedArray:
         text = self.column.values
@@ -119,10 +121,7 @@ class ColumnReader:
             strings = text.astype(str).where(text.notna(), None)
             text = pa.chunked_array(pa.array(strings, pa.large_string(), from_pandas=True))
         codes = pa.array([*missing, *self.options.missing], text.type)
-        chunks = (pc.utf8_trim_whitespace(chunk) for chunk in text.chunks)
-        return pa.chunked_array(
-            [pc.if_else(pc.is_in(c, codes), None, c) for c in chunks], text.type
-        )
+        return pa.chunked_array([_cleaned(chunk, codes) for chunk in text.chunks], text.type)
 
     def _numeric_codes(self) -> list[float]:
         codes = []
@@ -133,124 +132,18 @@ class ColumnReader:
                 continue
         return codes
 
-    def _parse(self, text: pa.ChunkedArray) -> Floats:
-        if self.options.decimal != ",":
-            try:
-                values = text.cast(pa.float64()).to_numpy()
-            except pa.ArrowInvalid:
-                pass
-            else:
-                self._check_point_is_decimal(text, values)
-                return values
-        if _all_boolean(text):
-            return pc.equal(pc.ascii_lower(text), "true").cast(pa.float64()).to_numpy()
-        bare = _without_unit(pc.replace_substring_regex(text, f"[{cells.MINUS_SIGNS}]", "-"))
-        mark = self._decimal_mark(text, bare)
-        grouping = f"[{',' if mark == '.' else '.'}{cells.GROUPING_SPACES}]"
-        plain = pc.replace_substring(pc.replace_substring_regex(bare, grouping, ""), ",", ".")
-        values = plain.cast(pa.float64()).to_numpy()
-        if mark == ".":
-            self._check_point_is_decimal(bare, values)
-        return values
 
-    def _decimal_mark(self, text: pa.ChunkedArray, bare: pa.ChunkedArray) -> str:
-        """Find the one mark under which every cell is a number, or refuse the column."""
-        present = pc.is_valid(bare).to_numpy()
-        strays = {
-            mark: present & ~_matches(bare, f"^(?:{cells.number_pattern(mark)}|{_INFINITY})$")
-            for mark in self.options.decimal or ".,"
-        }
-        mark = min(strays, key=lambda mark: strays[mark].sum())
-        if strays[mark].any():
-            raise self._text_refusal(text, strays[mark])
-        if self.options.decimal:
-            return mark
-        either = _matches(bare, _EITHER)
-        commas = either & _matches(bare, ",")
-        if not any(stray.any() for stray in strays.values()):
-            if commas.any() and (self.hint not in (".", ",") or (either & ~commas).any()):
-                raise self._ambiguity(text, commas)
-            return str(self.hint) if commas.any() else "."
-        # 1,234 among 0.52 and 3.1 is more likely a slip of the finger than a thousand.
-        other = "," if mark == "." else "."
-        grouped = _matches(bare, f"[{other}]")
-        if grouped.any() and either[grouped].all() and not _matches(bare, _HUNDREDS).any():
-            raise self._ambiguity(text, grouped)
-        return mark
-
-    def _check_point_is_decimal(self, text: pa.ChunkedArray, values: Floats) -> None:
-        """Refuse a column such as 987, 1.204, 1.150, in which the point may group thousands."""
-        if self.options.decimal:
-            return
-        # Most columns settle this in their first cells.
-        for part in (text[:1000], text):
-            either = _matches(part, _EITHER)
-            if (_matches(part, "[.]") & ~either).any():
-                return
-        if not either.any():
-            return
-        whole = np.abs(
-            values[~either & np.isfinite(values) & ~np.isin(values, self._numeric_codes())]
-        )
-        far_larger = whole.size and np.median(whole) > 20 * np.median(np.abs(values[either]))
-        if far_larger or self.hint in (",", "?"):
-            raise self._ambiguity(text, either)
-
-    def _ambiguity(self, text: pa.ChunkedArray, among: np.ndarray) -> NotNumbers:
-        first = int(among.argmax())
-        value = text[first].as_py()
-        return NotNumbers(
-            f"Column {self.name!r} holds {value!r} in row {self.rows[first]}, which can mean "
-            f"{value.replace(',', '.')} or {value.replace(',', '').replace('.', '')}. "
-            "Name the decimal mark: --decimal . or --decimal ,",
-            value,
-        )
-
-    def _text_refusal(self, text: pa.ChunkedArray, strays: np.ndarray) -> NotNumbers:
-        first = int(strays.argmax())
-        value = text[first].as_py()
-        count = pc.sum(pc.equal(text, value)).as_py()
-        shown = value if len(value) <= 60 else f"{value[:57]}..."
-        message = f"Column {self.name!r} holds {shown!r} ({_where(count)} row {self.rows[first]}), "
-        if cells.is_number(value):
-            message += "which is not written like the other numbers. Use one notation throughout."
-        elif strays.sum() == len(text) - text.null_count:
-            message += "and no numbers. Choose a numeric column."
-        else:
-            if others := strays.sum() - count:
-                message += f"and {others:,} other cell(s) that are not numbers. "
-            else:
-                message += "which is not a number. "
-            message += f"If it marks a missing value, pass --missing {shlex.quote(shown)}"
-            if strays.sum() == 1 and first == 0:
-                message += f"; if the row is part of the header, --rows {self.rows[0] + 1}:"
-        return NotNumbers(message, value)
-
-
-def _where(count: int) -> str:
-    return "once, in" if count == 1 else f"{count:,} times, first in"
-
-
-def _matches(text: pa.ChunkedArray, pattern: str) -> np.ndarray:
-    return pc.match_substring_regex(text, pattern).fill_null(False).to_numpy()
-
-
-def _all_boolean(text: pa.ChunkedArray) -> bool:
-    known = pc.sum(pc.is_in(text, _BOOLEANS.cast(text.type))).as_py()
-    return bool(known) and known == len(text) - text.null_count
-
-
-def _without_unit(text: pa.ChunkedArray) -> pa.ChunkedArray:
-    """Drop a percent or currency sign, but only one that every cell has: 5% is not 5 among 0.04."""
-    for unit in cells.UNITS:
-        if pc.all(pc.match_substring(text, unit)).as_py():
-            gap = "[ \u00a0\u202f]*"
-            pattern = f"^([-+]?)[{unit}]{gap}|{gap}[{unit}]$"
-            return pc.replace_substring_regex(text, pattern, r"\1")
-    return text
+def _cleaned(chunk: pa.Array, codes: pa.Array) -> pa.Array:
+    trimmed = pc.utf8_trim_whitespace(chunk)
+    missing = pc.is_in(trimmed, codes)
+    # Handing back the same array keeps one copy of a large clean column in memory, not two.
+    if not missing.true_count:
+        return chunk if trimmed.equals(chunk) else trimmed
+    return pc.if_else(missing, None, trimmed)
 
 
 def _label(text: str) -> str:
-    """Spell the level 1 one way, whether it was stored as 1, 1.0 or 1,00."""
+    """Spell one way what looks the same: 1 and 1.0, or é as one character and as two."""
+    text = unicodedata.normalize("NFC", text.strip())
     whole, _, zeros = text.replace(",", ".").partition(".")
     return whole if whole.lstrip("-").isdigit() and zeros in ("0", "00", "000000") else text

@@ -102,6 +102,8 @@ def _fit_header(
         return layout
     if not any("".join(row[min(width, len(header)) :]).strip() for row in (header, *data)):
         return layout
+    if header[0] == "#" and len(header) == width + 1:  # As NumPy's savetxt writes it.
+        return Layout(header[1:], layout.header_row, layout.rows)
     row_names = len({row[0] for row in data}) == len(data)
     as_r_writes = last_line.startswith('"') or (delimiter != "," and data[0][0] == "1")
     if len(header) == width - 1 and row_names and as_r_writes:

@@ -57,7 +57,8 @@ def _aligned_by_spaces(lines: list[str], options: Options) -> bool:
     if 2 * len(data) < len(records) or any("\t" in lines[i].strip() for i in data):
         return False
     unquoted = (re.sub('"[^"]*"', "", lines[i]).split() for i in data)
-    if any(re.search("[,;|]", cell) and not is_number(cell) for row in unquoted for cell in row):
+    delimited = (cell for row in unquoted for cell in row if re.search("[,;|]", cell))
+    if any(cell.endswith(",") or not is_number(cell) for cell in delimited):
         return False
     width = len(records[data[-1]])
     first = next(i for i in data if len(records[i]) == width)

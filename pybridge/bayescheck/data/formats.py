@@ -51,7 +51,9 @@ def opened(file: str, options: Options) -> Iterator[Table]:
         # Each library has its own errors for a damaged file, and some use plain ones.
         if isinstance(error, OSError) and error.filename:
             raise InputError(f"Cannot read {file}: {error.strerror}.") from error
-        raise InputError(f"Cannot read {file} as {kind} data: {error!s:.200}") from error
+        raise InputError(
+            f"Cannot read {file} as {kind} data: {str(error)[:200] or repr(error)}"
+        ) from error
 
 
 def _open(kind: str, path: Path, options: Options, scratch: Path) -> Table:

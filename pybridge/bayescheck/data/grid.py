@@ -58,8 +58,8 @@ def grid_table(
 def _without_empty_rows(rows: RowNumbers, batch: pa.RecordBatch) -> Batch:
     """An empty row is spacing, not an observation with missing values."""
     if batch.num_columns == 1:
-        # pandas and R write a lone column's missing value as "", which spacing never is.
-        empty = batch[0].is_null().to_numpy(zero_copy_only=False).nonzero()[0]
+        # pandas writes a lone column's missing value as "", which spacing never is.
+        empty = np.flatnonzero(pc.utf8_is_space(batch[0]).fill_null(True))
     else:
         empty = np.arange(rows.size)
         for column in batch.columns:

@@ -59,7 +59,7 @@ def _guess(rows: Rows, wanted: tuple[str, ...]) -> tuple[int, int]:
     wordy = list(takewhile(lambda n: not any(map(is_value, rows[n])), body))
     if len(wordy) == len(body):
         return start, start + 1
-    if wordy:
+    if wordy := [n for n in wordy if not rows[n][0].startswith("#")] or wordy:
         best = wordy[0]
         for n in wordy[1:]:
             after_gap = n - 1 not in rows

@@ -1,7 +1,8 @@
 """R's ``.rds`` and ``.RData`` files."""
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -15,9 +16,49 @@ from bayescheck.data.table import Column, Options, Table, typed_table
 
 Attributes = Mapping[str, Any]
 
+_Type = rdata.parser.RObjectType
+_VECTORS = (_Type.LGL, _Type.INT, _Type.REAL, _Type.STR, _Type.VEC)
+
 
 def open_r(path: Path, options: Options) -> Table:
     """Open a data frame, matrix or vector; ``options.sheet`` picks one from an ``.RData`` file."""
+    try:
+        parsed = rdata.parser.parse_file(path, extension=path.suffix.lower())
+    except (ValueError, NotImplementedError) as error:
+        raise InputError(
+            f"Cannot read {path} as R data ({error}). If it holds functions or models, "
+            "save the data frame alone with saveRDS()."
+        ) from error
+    encoding = options.encoding or parsed.extra.encoding or "utf-8"
+    part = None
+    if parsed.object.info.type == _Type.LIST:
+        objects = dict(_workspace(parsed.object, encoding))
+        name = choose(list(objects), options, "object", lambda name: set(objects[name]))
+        columns, part = objects[name], f"object {name}" if len(objects) > 1 else None
+    else:
+        options.refuse("sheet", kind="an .rds file")
+        is_vector = parsed.object.info.type in _VECTORS
+        columns = _columns(_converted(parsed.object, encoding), path.stem) if is_vector else {}
+    if not columns:
+        raise InputError("The R object is not a data frame, matrix or vector.")
+    stored = list(columns.values())
+    table = typed_table(list(columns), lambda positions: [stored[p] for p in positions], options)
+    return replace(table, part=part)
+
+
+def _workspace(pair: Any, encoding: str) -> Iterator[tuple[str, dict[str, Column]]]:
+    """Convert a workspace's objects one by one, since rdata fails on some functions and models."""
+    while pair.info.type == _Type.LIST:
+        name = str(_converted(pair.tag, encoding))
+        value, pair = pair.value
+        if value.info.type in _VECTORS and not name.startswith("."):
+            try:
+                yield name, _columns(_converted(value, encoding), name)
+            except (AssertionError, NotImplementedError, TypeError, ValueError):
+                warnings.warn(f"The R object {name!r} cannot be read as data.", stacklevel=2)
+
+
+def _converted(value: Any, encoding: str) -> Any:
     constructors = {
         **rdata.conversion.DEFAULT_CLASS_MAP,
         "data.frame": _data_frame,
@@ -25,25 +66,15 @@ def open_r(path: Path, options: Options) -> Table:
         "haven_labelled": _labelled,
         "integer64": _integer64,
         # Underneath these are numbers, which must not pass for measurements.
-        "Date": lambda days, _: pd.to_datetime(_series(days).astype(float), unit="D"),
-        "POSIXct": lambda seconds, _: pd.to_datetime(_series(seconds).astype(float), unit="s"),
+        "Date": lambda days, _: _moments(days, "D"),
+        "POSIXct": lambda seconds, _: _moments(seconds, "s"),
     }
     with warnings.catch_warnings():
         # rdata warns of each subclass, such as a tibble, that it reads as its parent class.
         warnings.simplefilter("ignore", UserWarning)
-        content = rdata.read_rds(
-            path, constructor_dict=constructors, default_encoding=options.encoding or "utf-8"
+        return rdata.conversion.convert(
+            value, constructor_dict=constructors, default_encoding=encoding
         )
-    if path.suffix.lower() == ".rds":
-        options.refuse("sheet", kind="an .rds file")
-        columns = _columns(content, path.stem)
-    else:
-        objects = {str(name): _columns(value, str(name)) for name, value in content.items()}
-        columns = objects[choose(list(objects), options, "object", lambda n: set(objects[n]))]
-    if not columns:
-        raise InputError("The R object is not a data frame, matrix or vector.")
-    stored = list(columns.values())
-    return typed_table(list(columns), lambda positions: [stored[p] for p in positions], options)
 
 
 def _columns(value: Any, name: str) -> dict[str, Column]:
@@ -95,6 +126,11 @@ def _labelled(values: Any, attributes: Attributes) -> Column:
         return Column(codes)
     texts = labels[labels.dims[0]].values.tolist()
     return Column(codes, dict(zip(labels.values.tolist(), texts, strict=True)))
+
+
+def _moments(values: Any, unit: str) -> pd.Series:
+    since_1970 = _series(values).astype(float)
+    return pd.to_datetime(since_1970.where(np.isfinite(since_1970)), unit=unit)
 
 
 def _integer64(values: np.ndarray, _: Attributes) -> pd.Series:

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
 
 from bayescheck.core.errors import InputError
 from bayescheck.data.columns import ColumnReader
@@ -87,7 +88,10 @@ def read_data(
         if not (_is_unnamed(name) and values.isna().all()):
             content[name] = values
     frame = pd.DataFrame(content)
-    frame.attrs["file"] = "standard input" if file == STANDARD_INPUT else file
+    # Arrow keeps the memory that it frees, and the analysis that follows needs it.
+    pa.default_memory_pool().release_unused()
+    origin = "standard input" if file == STANDARD_INPUT else file
+    frame.attrs["file"] = f"{origin} ({table.part})" if table.part else origin
     if refusals:
         # `as_numbers` raises these, with the file's own row, should the column be analysed.
         frame.attrs["refusals"] = refusals

@@ -61,6 +61,8 @@ class Table:
     # The decimal mark that the file as a whole suggests, or "?" where a point may group thousands.
     decimal_hint: str | None = None
     header_row: int | None = None
+    # Which sheet or object this is, in a file that has several.
+    part: str | None = None
 
 
 def row_range(text: str) -> range:

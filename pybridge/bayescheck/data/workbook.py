@@ -2,6 +2,7 @@
 
 import zipfile
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -60,7 +61,8 @@ def open_workbook(path: Path, options: Options) -> Table:
         names = [str(position) for position in range(len(columns))]
         yield np.arange(1, len(grid) + 1), pa.record_batch(columns, names=names)
 
-    return grid_table(layout, len(grid[0]), batches, options)
+    table = grid_table(layout, len(grid[0]), batches, options)
+    return replace(table, part=f"sheet {sheet.name}" if len(sheets) > 1 else None)
 
 
 def _text(cell: Any, options: Options) -> str:
