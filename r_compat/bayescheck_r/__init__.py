@@ -1,1 +1,5 @@
-"""The thesis's R functions for Python, and validation against R."""
+"""The thesis's two functions, and validation against R. The names are in ``__init__.pyi``."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

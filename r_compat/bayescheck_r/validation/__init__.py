@@ -1,0 +1,1 @@
+"""Our numbers beside R's: one module for each kind of comparison."""
