@@ -1,8 +1,12 @@
 import dataclasses
+import importlib
 import json
 import math
+import subprocess
 import sys
+import tomllib
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
@@ -11,7 +15,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
-from bayescheck import InputError, Prior, load, save
+from bayescheck import InputError, Prior, load, save, ttest_from_stats
 from bayescheck.core import storage
 from bayescheck.core.result import BULKY, Result
 from bayescheck.core.types import Floats
@@ -181,3 +185,24 @@ def test_only_results_are_saved(path, results):
     with pytest.raises(InputError, match="Only a result"):
         save(results, path)
     assert not path.exists()
+
+
+def test_every_shipped_kind_is_registered():
+    root = Path(__file__).parents[2]
+    project = tomllib.loads((root / "pyproject.toml").read_text())
+    shipped = {}
+    for package in (root / "pybridge/bayescheck", root / "r_compat/bayescheck_r"):
+        for file in package.rglob("*.py"):
+            if "    kind: ClassVar[str] = " in file.read_text(encoding="utf-8"):
+                name = ".".join(file.relative_to(package.parent).with_suffix("").parts)
+                for cls in vars(importlib.import_module(name)).values():
+                    if isinstance(cls, type) and cls.__module__ == name and "kind" in vars(cls):
+                        shipped[cls.kind] = f"{name}:{cls.__name__}"
+    assert project["project"]["entry-points"]["bayescheck.results"] == shipped
+
+
+def test_a_fresh_process_finds_the_kind(path):
+    result = ttest_from_stats(2.5, 20)
+    code = "import sys, bayescheck; print(repr(bayescheck.load(sys.argv[1]).log_bf10))"
+    printed = subprocess.check_output([sys.executable, "-c", code, save(result, path)])
+    assert float(printed) == result.log_bf10

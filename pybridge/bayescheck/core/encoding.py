@@ -146,18 +146,13 @@ def _checked(data: Any, cls: type) -> Any:
 
 
 def _class_of(kind: str) -> type[Result]:
-    """Find a kind among the results of installed packages, never by a name from the file."""
-    for _ in _result_modules():
-        for cls in _subclasses(_ANY_RESULT):
-            if vars(cls).get("kind") == kind and dataclasses.is_dataclass(cls):
-                return cls
+    """Find a kind among the classes imported or registered. A file never names a module."""
+    for cls in _subclasses(_ANY_RESULT):
+        if vars(cls).get("kind") == kind and dataclasses.is_dataclass(cls):
+            return cls
+    for registered in entry_points(group="bayescheck.results", name=kind):
+        return registered.load()
     raise InputError(f"no installed package knows results of the kind {kind!r:.60}")
-
-
-def _result_modules() -> Iterator[object]:
-    yield None  # Those that are imported already.
-    for registered in entry_points(group="bayescheck.results"):
-        yield registered.load()
 
 
 def _subclasses(base: type[Result]) -> Iterator[type[Result]]:
