@@ -58,6 +58,9 @@ class Tree(Quiet):
     nested: Result | None = None
     draws: Floats | None = field(default=None, metadata=BULKY)
 
+    def __iter__(self):
+        return iter(self.either)
+
 
 def assert_same(left, right):
     assert type(left) is type(right)

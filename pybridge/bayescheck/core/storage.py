@@ -26,7 +26,8 @@ def save(results: Result | Iterable[Result], path: str | os.PathLike[str]) -> Pa
     from bayescheck.core.encoding import encode
 
     single = isinstance(results, Result)
-    listed: list[Any] = list(results) if isinstance(results, Iterable) else [results]
+    # A table of results is one result, although it can be iterated.
+    listed: list[Any] = list(results) if isinstance(results, Iterable) and not single else [results]
     if not listed or not all(isinstance(result, Result) for result in listed):
         raise InputError("Only a result of bayescheck, or a list of them, can be saved.")
     encoded = [encode(result.completed()) for result in listed]

@@ -61,7 +61,17 @@ def open_delimited(path: Path, options: Options, scratch: Path) -> Table:
     if hint is None and delimiter == ";":
         hint = "?"
     reader = _Batches(path, delimiter, width, layout)
-    return grid_table(layout, width, reader.__iter__, options, hint)
+    return grid_table(layout, width, lambda: _with_progress(iter(reader), path), options, hint)
+
+
+def _with_progress(batches: Iterator[Batch], path: Path) -> Iterator[Batch]:
+    """Show a bar, on a terminal only, once reading has taken two seconds."""
+    blocks = path.stat().st_size // _BLOCK_BYTES + 1
+    if blocks == 1:
+        return batches
+    from tqdm import tqdm
+
+    return iter(tqdm(batches, "Reading", blocks, unit="block", delay=2, disable=None, leave=False))
 
 
 def _encoding_of(path: Path) -> str:
