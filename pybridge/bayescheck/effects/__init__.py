@@ -1,0 +1,1 @@
+"""The default Bayes factor tests: t-tests, correlation, regression and binomial."""
