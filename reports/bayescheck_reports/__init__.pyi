@@ -1,0 +1,12 @@
+from .figures.data import plot_data as plot_data
+from .figures.effects import plot_prior_posterior as plot_prior_posterior
+from .figures.effects import plot_rope as plot_rope
+from .figures.effects import plot_sequential as plot_sequential
+from .figures.evidence import plot_bayes_factors as plot_bayes_factors
+from .figures.evidence import plot_model_probabilities as plot_model_probabilities
+from .figures.evidence import plot_robustness as plot_robustness
+from .figures.normality import plot_histogram as plot_histogram
+from .figures.normality import plot_qq as plot_qq
+from .reporting import report as report
+from .sentences import Sentence as Sentence
+from .sentences import sentence as sentence

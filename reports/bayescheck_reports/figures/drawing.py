@@ -1,0 +1,91 @@
+"""A report's figure: panels in a grid, drawn the same way whatever the user's Matplotlib style."""
+
+import io
+import math
+import string
+import textwrap
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Self
+
+import bayescheck_reports
+from bayescheck_reports.names import Labels
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+WIDTH = 6.5
+
+_STYLE = {
+    "font.size": 9,
+    "axes.titlesize": 9,
+    "legend.fontsize": 8,
+    "xtick.labelsize": 8,
+    "ytick.labelsize": 8,
+    "pdf.fonttype": 42,
+    "svg.hashsalt": "bayescheck",
+    "savefig.dpi": 300,
+}
+_NO_DATES: dict[str, dict[str, Any]] = {
+    "svg": {"Date": None},
+    "pdf": {"CreationDate": None},
+    "png": {},
+}
+
+
+@dataclass(frozen=True)
+class Panel:
+    """``name`` is a public figure function's, without ``plot_``."""
+
+    name: str
+    result: Any
+    title: str
+    options: dict[str, Any]
+
+    @classmethod
+    def of(cls, name: str, result: Any, title: str = "", **options: Any) -> Self:
+        """Make a panel as templates do."""
+        return cls(name, result, str(title), options)
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """``height`` is that of one row of panels, in inches."""
+
+    panels: tuple[Panel, ...]
+    columns: int
+    height: float
+    labels: Labels
+
+    def figure(self) -> "Figure":
+        """Draw the panels, lettered if there are several."""
+        from matplotlib.figure import Figure
+
+        from bayescheck_reports.figures.style import literal
+
+        rows = math.ceil(len(self.panels) / self.columns)
+        figure = Figure((WIDTH, rows * self.height), layout="constrained")
+        grid = figure.add_gridspec(rows, self.columns)
+        for index, panel in enumerate(self.panels):
+            ax = figure.add_subplot(grid[index])
+            plot = getattr(bayescheck_reports, f"plot_{panel.name}")
+            plot(panel.result, ax=ax, labels=self.labels, **panel.options)
+            letter = f"{string.ascii_uppercase[index % 26]}  " if len(self.panels) > 1 else ""
+            title = textwrap.fill(
+                letter + (panel.title or ax.get_title()),
+                76 // self.columns,
+                max_lines=3,
+                placeholder="…",
+            )
+            ax.set_title("")
+            # A fixed height spares Matplotlib a costly search for what the title might cover.
+            literal(ax.set_title(title.strip(), loc="left", y=1.0))
+        return figure
+
+    def image(self, image_format: str) -> bytes:
+        """Return an SVG, PDF or 300-dpi PNG file that holds no date."""
+        import matplotlib.style
+
+        content = io.BytesIO()
+        with matplotlib.style.context(["default", _STYLE]):
+            self.figure().savefig(content, format=image_format, metadata=_NO_DATES[image_format])
+        return content.getvalue()

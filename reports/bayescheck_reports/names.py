@@ -1,0 +1,37 @@
+"""What prose and figures call variables and models."""
+
+from collections.abc import Mapping
+from typing import Any
+
+Labels = Mapping[str, str] | None
+
+_MODELS = {"null": "normal", "thesis_bimodal": "restricted bimodal", "heavy_tailed": "heavy-tailed"}
+_SYMBOLS = {
+    **dict(zip(("mu", "sigma", "theta", "xi", "omega", "alpha"), "μσθξωα", strict=True)),
+    **{"lambda": "λ", "inverse_nu": "1/ν", "delta": "δ", "kappa": "κ"},
+}
+
+
+def label(name: str, labels: Labels) -> str:
+    """Return the author's label for a column, level or model, or else its name.
+
+    A difference of two columns is labelled part by part.
+    """
+    known = labels or {}
+    return known.get(name) or " − ".join(known.get(part, part) for part in name.split(" − "))
+
+
+def model_name(key: str) -> str:
+    """Name a model of the normality check."""
+    return _MODELS.get(key, key)
+
+
+def symbol(parameter: str) -> str:
+    """Return a parameter's Greek letter, if it has one."""
+    return _SYMBOLS.get(parameter, parameter)
+
+
+def sample(subject: Any, labels: Labels) -> str:
+    """Name what a normality check looked at, as ``length (dose = 2)``."""
+    levels = (f"{label(by, labels)} = {label(v, labels)}" for by, v in subject.group.items())
+    return label(subject.name, labels) + (f" ({', '.join(levels)})" if subject.group else "")

@@ -1,0 +1,174 @@
+"""Running the Jinja templates that hold the prose."""
+
+import dataclasses
+import functools
+import platform
+import re
+import tomllib
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from jinja2.sandbox import SandboxedEnvironment
+from markupsafe import Markup, escape
+
+from bayescheck.core import evidence
+from bayescheck.core.errors import InputError, suggestion
+from bayescheck.core.result import Result
+from bayescheck_reports import apa, names
+from bayescheck_reports.document import Document, Text, parse_blocks, parse_text
+from bayescheck_reports.figures.drawing import Drawing, Panel
+from bayescheck_reports.settings import Settings
+from bayescheck_reports.writers.inline import words
+
+TEMPLATES = Path(__file__).with_name("templates")
+
+_FORMATS = (
+    *(apa.number, apa.bounded, apa.brief, apa.measure, apa.probability, apa.p_value, apa.percent),
+    *(apa.error, apa.bayes_factor, apa.favored, apa.equals, apa.odds, apa.series),
+    *(apa.without_zero, apa.share, names.model_name, names.symbol, words),
+)
+
+
+class Manuscript:
+    """One run of the templates: it remembers what has been cited, drawn and said."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._environment = _environment(settings.templates)
+        self._cited: set[str] = set()
+        self._said: dict[str, int] = {}
+        self._drawings: list[Drawing] = []
+        self._context: dict[str, Any] = {
+            "settings": settings,
+            "sample": functools.partial(names.sample, labels=settings.labels),
+            "cite": self._cite,
+            "references": self._references,
+            "first_time": self._first_time,
+            "serial": self._serial,
+            "draw": self._draw,
+            "render": self._render,
+        }
+        with _template_errors():
+            phrases = self._environment.get_template("phrases.html")
+            self._context["say"] = phrases.make_module(self._context)
+
+    def document(self, sections: Sequence[tuple[str | None, Result]]) -> Document:
+        """Write the report of these results, each under its heading if it has one."""
+        libraries = ("bayescheck", "bridgestan", "numpy", "scipy")
+        software = self._settings.software or {
+            "python": platform.python_version(),
+            **{name: version(name) for name in libraries},
+        }
+        with _template_errors():
+            template = self._environment.get_template("report.html")
+            markup = template.render(self._context, sections=sections, software=software)
+        blocks = parse_blocks(markup, self._drawings)
+        return Document(parse_text(escape(self._settings.title)), self._settings.paper, blocks)
+
+    def sentence(self, result: Result) -> Text:
+        """Write the result in one sentence."""
+        with _template_errors():
+            return parse_text(self._render(result, "sentence"))
+
+    def _render(
+        self, result: Any, part: str = "section", level: int = 2, heading: str | None = None
+    ) -> Markup:
+        if self._settings.prior_odds and hasattr(result, "prior_odds"):
+            result = dataclasses.replace(result, prior_odds=float(self._settings.prior_odds))
+        template = self._environment.select_template([f"{result.kind}.html", "section.html"])
+        return Markup(
+            template.render(self._context, r=result, part=part, level=level, heading=heading)
+        )
+
+    def _cite(self, *keys: str) -> str:
+        self._cited.update(keys)
+        return "; ".join(sorted(_bibliography()[key]["cite"] for key in keys))
+
+    def _references(self) -> list[Markup]:
+        entries = (_bibliography()[key]["entry"] for key in self._cited)
+        return [Markup(entry.replace("&", "&amp;")) for entry in sorted(entries, key=str.casefold)]
+
+    def _first_time(self, *topic: object) -> bool:
+        known = len(self._said)
+        return self._serial(*topic) == known
+
+    def _serial(self, *topic: object) -> int:
+        return self._said.setdefault(repr(topic), len(self._said))
+
+    def _draw(self, panels: Iterable[Panel], columns: int = 1, height: float = 2.9) -> int:
+        self._drawings.append(Drawing(tuple(panels), columns, height, self._settings.labels))
+        return len(self._drawings) - 1
+
+
+def side(log_bf: float) -> int:
+    """Return 1 where the evidence favors H1, −1 where H0, and 0 where it is inconclusive."""
+    if evidence.strength(log_bf) == evidence.INCONCLUSIVE:
+        return 0
+    return 1 if log_bf > 0 else -1
+
+
+def _refuse(message: str) -> None:
+    raise InputError(message)
+
+
+def _environment(folder: Any) -> jinja2.Environment:
+    if folder is None:
+        return _environment_of(None)
+    known = [path.name for path in TEMPLATES.glob("*.html")]
+    for path in Path(folder).glob("[!_.]*.html"):
+        if path.name not in known:
+            raise InputError(
+                f"{path} replaces no template. {suggestion(path.name, sorted(known))} "
+                "Start the names of other files with an underscore."
+            )
+    return _environment_of.__wrapped__(Path(folder))
+
+
+@functools.cache
+def _environment_of(folder: Path | None) -> jinja2.Environment:
+    built_in = jinja2.FileSystemLoader(TEMPLATES)
+    loaders = [built_in, jinja2.PrefixLoader({"builtin": built_in})]
+    environment = SandboxedEnvironment(
+        loader=jinja2.ChoiceLoader(
+            [jinja2.FileSystemLoader(folder), *loaders] if folder else loaders
+        ),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        extensions=["jinja2.ext.do"],
+    )
+    environment.filters |= {function.__name__: function for function in _FORMATS}
+    environment.filters |= {
+        "counted": apa.count,
+        "strength": evidence.strength,
+        "side": side,
+        "label": jinja2.pass_context(lambda c, name: names.label(name, c["settings"].labels)),
+        "file_name": lambda path: re.split(r"[/\\]", path)[-1],
+        "sentence_case": lambda text: text[:1].upper() + text[1:],
+    }
+    environment.globals |= {
+        "panel": Panel.of,
+        "zip": zip,
+        "refuse": _refuse,
+        "posterior_probability": evidence.posterior_probability,
+        "prior_probability_needed": evidence.prior_probability_needed,
+    }
+    return environment
+
+
+@functools.cache
+def _bibliography() -> dict[str, dict[str, str]]:
+    return tomllib.loads(TEMPLATES.joinpath("references.toml").read_text(encoding="utf-8"))
+
+
+@contextmanager
+def _template_errors() -> Iterator[None]:
+    try:
+        yield
+    except jinja2.TemplateSyntaxError as error:
+        raise InputError(f"{error.filename}, line {error.lineno}: {error.message}") from error
+    except jinja2.TemplateError as error:
+        raise InputError(f"A template failed: {error.message}.") from error
