@@ -114,6 +114,8 @@ SETTLED = [
     ('id,x\n1,"1,234"\n2,987\n', "1.234 or 1234", {"decimal": "."}, [1234, 987]),
     ("id;x\n1;1,234\n2;2,500\n", "row 2", {"decimal": ","}, [1.234, 2.5]),
     ("id;x\n1;1.234\n2;2.500\n", "--decimal", {"decimal": ","}, [1234, 2500]),
+    ('ticked,x\n"1,2","1,234"\n3,987\n', "--decimal", {"decimal": "."}, [1234, 987]),
+    ("version;x\n1.1;1,234\n1.1;2,500\n", "--decimal", {"decimal": ","}, [1.234, 2.5]),
     ("x\n987\n1.204\n850\n", "'1.204' in row 3", {"decimal": ","}, [987, 1204, 850]),
     ('id,x\n1,0.52\n2,"1,234"\n', "--decimal", {"decimal": "."}, [0.52, 1234]),
     ("x,y\nms,s\n1,2\n3,4\n", "--rows 3:", {"rows": "3:"}, [1, 3]),
@@ -198,6 +200,12 @@ def test_notations(read, content, expected):
 def test_a_name_with_a_comma_or_space_above_one_column(read):
     assert read("time, s\n0,5\n1,25\n", "time, s").iloc[:, 0].tolist() == [0.5, 1.25]
     assert read("my time\n1 234\n2 500\n", "my time").iloc[:, 0].tolist() == [1234, 2500]
+
+
+def test_a_cell_of_data_is_not_taken_for_the_header(read):
+    with pytest.raises(InputError, match="no column called 'yes'"):
+        read("who,answer\nAda,yes\nBo,no\n", labels="yes")
+    assert read("Age,31\nHand,left\n\nid,x\n1,2\n", "x")["x"].tolist() == [2]
 
 
 def test_missing_codes_match_by_value(read):

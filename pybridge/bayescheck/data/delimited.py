@@ -57,11 +57,16 @@ def open_delimited(path: Path, options: Options, scratch: Path) -> Table:
             while block := source.readlines(_BLOCK_BYTES):
                 csv.writer(copy, delimiter="\t").writerows(split(block, SPACES))
         delimiter = "\t"
-    hint = cells.evident_mark(cell for row in data for cell in row[:50])
-    if hint is None and delimiter == ";":
-        hint = "?"
+    hint = _decimal_hint(data, delimiter)
     reader = _Batches(path, delimiter, width, layout)
     return grid_table(layout, width, lambda: _with_progress(iter(reader), path), options, hint)
+
+
+def _decimal_hint(data: list[list[str]], delimiter: str) -> str | None:
+    """Trust the other columns' mark only where the delimiter agrees: "1,2" may be two answers."""
+    mark = cells.evident_mark(cell for row in data for cell in row[:50])
+    doubtful = {(",", ","): "?", (";", None): "?", (";", "."): None}
+    return doubtful.get((delimiter, mark), mark)
 
 
 def _with_progress(batches: Iterator[Batch], path: Path) -> Iterator[Batch]:

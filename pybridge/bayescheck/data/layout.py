@@ -43,15 +43,8 @@ def find_layout(preview: list[list[str]], options: Options) -> Layout:
 
 def _guess(rows: Rows, wanted: tuple[str, ...]) -> tuple[int, int]:
     """Return the header's row, or 0, and the first row after it."""
-    names = {loose(name) for name in wanted}
-    if names and not all(map(is_value, wanted)):
-        named = [n for n, row in rows.items() if names <= set(map(loose, row))]
-        if named:
-            # A title can repeat a column's name, but the header is the fuller row.
-            data = (n for n, row in rows.items() if n > named[0] and any(map(is_value, row)))
-            start = next(data, named[0] + 1)
-            best = max((n for n in named if n < start), key=lambda n: _breadth(rows[n]))
-            return best, best + 1
+    if named := _row_naming(rows, {loose(name) for name in wanted}):
+        return named, named + 1
 
     typical = statistics.median_low(map(_breadth, rows.values()))
     start = next(n for n, row in rows.items() if 2 * _breadth(row) >= typical or is_number(row[0]))
@@ -77,6 +70,22 @@ def _guess(rows: Rows, wanted: tuple[str, ...]) -> tuple[int, int]:
             f"Pass --header {start} if it does, or --header 0 if it holds data."
         )
     return 0, start
+
+
+def _row_naming(rows: Rows, names: set[str]) -> int | None:
+    """Find the wanted names above numbers: elsewhere they may be cells of data."""
+    if not names or all(map(is_value, names)):
+        return None
+    named = [n for n, row in rows.items() if names <= set(map(loose, row))]
+    if not named:
+        return None
+    # A title can repeat a column's name, but the header is the fuller row.
+    data = (n for n, row in rows.items() if n > named[0] and any(map(is_value, row)))
+    start = next(data, named[0] + 1)
+    best = max((n for n in named if n < start), key=lambda n: _breadth(rows[n]))
+    below = [row for n, row in rows.items() if n > best]
+    places = (i for i, cell in enumerate(rows[best]) if loose(cell) in names)
+    return best if any(_mostly_numbers(below, place) for place in places) else None
 
 
 def _is_comment(row: list[str]) -> bool:
