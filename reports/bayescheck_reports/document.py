@@ -126,9 +126,10 @@ def _numbered(root: Element) -> dict[Element, str]:
         if element.tag == "ref":
             waiting.setdefault(element.get("to", ""), []).append(element)
         elif element.tag in ("table", "figure"):
-            counts[element.tag] += 1
-            name = element.get("id", "")
-            latest[name] = labels[element] = f"{element.tag.title()}{NBSP}{counts[element.tag]}"
+            name, own_label = element.get("id", ""), element.get("label")
+            counts[element.tag] += not own_label
+            label = own_label or f"{element.tag.title()}{NBSP}{counts[element.tag]}"
+            latest[name] = labels[element] = label
             for mention in waiting.pop(name, ()):
                 mention.text = latest[name]
     for name, mentions in waiting.items():

@@ -4,7 +4,6 @@ import dataclasses
 import functools
 import platform
 import re
-import tomllib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from importlib.metadata import version
@@ -21,6 +20,7 @@ from bayescheck.core.result import Result
 from bayescheck_reports import apa, names
 from bayescheck_reports.document import Document, Text, parse_blocks, parse_text
 from bayescheck_reports.figures.drawing import Drawing, Panel
+from bayescheck_reports.references import References
 from bayescheck_reports.settings import Settings
 from bayescheck_reports.writers.inline import words
 
@@ -39,14 +39,16 @@ class Manuscript:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._environment = _environment(settings.templates)
-        self._cited: set[str] = set()
+        references = References()
         self._said: dict[str, int] = {}
         self._drawings: list[Drawing] = []
         self._context: dict[str, Any] = {
             "settings": settings,
+            "alone": True,
             "sample": functools.partial(names.sample, labels=settings.labels),
-            "cite": self._cite,
-            "references": self._references,
+            "cite": references.cite,
+            "add_reference": references.add,
+            "references": references.entries,
             "first_time": self._first_time,
             "serial": self._serial,
             "draw": self._draw,
@@ -64,6 +66,7 @@ class Manuscript:
             **{name: version(name) for name in libraries},
         }
         with _template_errors():
+            self._context["alone"] = len(sections) == 1
             template = self._environment.get_template("report.html")
             markup = template.render(self._context, sections=sections, software=software)
         blocks = parse_blocks(markup, self._drawings)
@@ -84,14 +87,6 @@ class Manuscript:
             template.render(self._context, r=result, part=part, level=level, heading=heading)
         )
 
-    def _cite(self, *keys: str) -> str:
-        self._cited.update(keys)
-        return "; ".join(sorted(_bibliography()[key]["cite"] for key in keys))
-
-    def _references(self) -> list[Markup]:
-        entries = (_bibliography()[key]["entry"] for key in self._cited)
-        return [Markup(entry.replace("&", "&amp;")) for entry in sorted(entries, key=str.casefold)]
-
     def _first_time(self, *topic: object) -> bool:
         known = len(self._said)
         return self._serial(*topic) == known
@@ -99,9 +94,21 @@ class Manuscript:
     def _serial(self, *topic: object) -> int:
         return self._said.setdefault(repr(topic), len(self._said))
 
-    def _draw(self, panels: Iterable[Panel], columns: int = 1, height: float = 2.9) -> int:
-        self._drawings.append(Drawing(tuple(panels), columns, height, self._settings.labels))
+    def _draw(
+        self, panels: Iterable[Panel], columns: int = 1, height: float = 2.9, legend: bool = False
+    ) -> int:
+        self._drawings.append(
+            Drawing(tuple(panels), columns, height, legend, self._settings.labels)
+        )
         return len(self._drawings) - 1
+
+
+def mentioned_in(label: str, paragraphs: Iterable[str]) -> bool:
+    """Say whether the text names ``Figure 8``, if only as in ``Figures 7 to 9``."""
+    text, (noun, _, number) = " ".join(paragraphs), label.rpartition(" ")
+    spans = re.findall(rf"{re.escape(noun)}s (\d+) (?:to|and) (\d+)", text)
+    in_span = number.isdigit() and any(int(low) <= int(number) <= int(high) for low, high in spans)
+    return in_span or bool(re.search(rf"{re.escape(label)}\b", text))
 
 
 def side(log_bf: float) -> int:
@@ -149,6 +156,7 @@ def _environment_of(folder: Path | None) -> jinja2.Environment:
         "file_name": lambda path: re.split(r"[/\\]", path)[-1],
         "sentence_case": lambda text: text[:1].upper() + text[1:],
     }
+    environment.tests["mentioned_in"] = mentioned_in
     environment.globals |= {
         "panel": Panel.of,
         "zip": zip,
@@ -157,11 +165,6 @@ def _environment_of(folder: Path | None) -> jinja2.Environment:
         "prior_probability_needed": evidence.prior_probability_needed,
     }
     return environment
-
-
-@functools.cache
-def _bibliography() -> dict[str, dict[str, str]]:
-    return tomllib.loads(TEMPLATES.joinpath("references.toml").read_text(encoding="utf-8"))
 
 
 @contextmanager

@@ -1,7 +1,7 @@
 """One call from results to a document."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -10,6 +10,7 @@ from bayescheck.cli.output import check_output
 from bayescheck.core.errors import InputError
 from bayescheck.core.files import write_atomically
 from bayescheck.core.result import Result
+from bayescheck_reports.analyses import Analyses
 from bayescheck_reports.document import Document
 from bayescheck_reports.rendering import Manuscript
 from bayescheck_reports.settings import Settings
@@ -50,11 +51,13 @@ def compose(results: Results, **options: Any) -> Document:
     return Manuscript(Settings.of(options)).document(_sections(results))
 
 
-def check_path(path: str | os.PathLike[str], option: str = "the path") -> None:
+def check_path(
+    path: str | os.PathLike[str], option: str = "the path", taken: Sequence[str] = ()
+) -> None:
     """Refuse, before any work, a path that no report can be written to."""
     if Path(path).suffix.lower() not in _WRITERS:
         raise InputError(f"Cannot use {option} {path}: it must end in .html, .pdf, .docx or .tex.")
-    check_output(option, os.fspath(path), [])
+    check_output(option, os.fspath(path), list(taken))
 
 
 def write(document: Document, path: str | os.PathLike[str]) -> Path:
@@ -73,7 +76,9 @@ def write(document: Document, path: str | os.PathLike[str]) -> Path:
 
 def _sections(results: Results) -> list[tuple[str | None, Result]]:
     sections: list[tuple[str | None, Any]]
-    if isinstance(results, Mapping):
+    if isinstance(results, Analyses):
+        sections = list(zip(results.headings, results.results, strict=True))
+    elif isinstance(results, Mapping):
         sections = [(str(heading), result) for heading, result in results.items()]
     elif isinstance(results, Iterable) and not isinstance(results, Result | str):
         sections = [(None, result) for result in results]

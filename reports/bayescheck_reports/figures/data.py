@@ -27,4 +27,4 @@ def plot_data(result: Any, *, ax: Axes | None = None, labels: Labels = None) -> 
     style.name_ticks(ax.yaxis, [names.label(column.name, labels) for column in columns])
     ax.set_ylim(len(columns) - 0.5, -0.55)
     ax.tick_params(axis="y", length=0)
-    return style.name_axes(ax, "Value")
+    return style.name_axes(ax, names.label(getattr(result, "outcome", None) or "Value", labels))

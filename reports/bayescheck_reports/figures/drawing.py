@@ -21,6 +21,7 @@ _STYLE = {
     "legend.fontsize": 8,
     "xtick.labelsize": 8,
     "ytick.labelsize": 8,
+    "text.hinting": "none",
     "pdf.fonttype": 42,
     "svg.hashsalt": "bayescheck",
     "savefig.dpi": 300,
@@ -49,21 +50,23 @@ class Panel:
 
 @dataclass(frozen=True)
 class Drawing:
-    """``height`` is that of one row of panels, in inches."""
+    """``height`` is that of one row of panels, in inches. With ``legend`` they share one."""
 
     panels: tuple[Panel, ...]
     columns: int
     height: float
+    legend: bool
     labels: Labels
 
     def figure(self) -> "Figure":
         """Draw the panels, lettered if there are several."""
         from matplotlib.figure import Figure
+        from matplotlib.layout_engine import ConstrainedLayoutEngine
 
         from bayescheck_reports.figures.style import literal
 
         rows = math.ceil(len(self.panels) / self.columns)
-        figure = Figure((WIDTH, rows * self.height), layout="constrained")
+        figure = Figure((WIDTH, rows * self.height))
         grid = figure.add_gridspec(rows, self.columns)
         for index, panel in enumerate(self.panels):
             ax = figure.add_subplot(grid[index])
@@ -79,6 +82,23 @@ class Drawing:
             ax.set_title("")
             # A fixed height spares Matplotlib a costly search for what the title might cover.
             literal(ax.set_title(title.strip(), loc="left", y=1.0))
+        shared = {
+            name: handle
+            for ax in figure.axes
+            for handle, name in zip(*ax.get_legend_handles_labels(), strict=True)
+        }
+        if self.legend and shared:
+            columns = min(len(shared), max(88 // (max(map(len, shared)) + 5), 1))
+            box = figure.legend(
+                shared.values(), shared, loc="outside lower center", ncols=columns, frameon=False
+            )
+            for text in box.get_texts():
+                literal(text)
+            figure.set_figheight(
+                figure.get_figheight() + 0.1 + 0.17 * math.ceil(len(shared) / columns)
+            )
+        # Laid out once here; an engine left on the figure would draw it all twice when saving.
+        ConstrainedLayoutEngine().execute(figure)
         return figure
 
     def image(self, image_format: str) -> bytes:

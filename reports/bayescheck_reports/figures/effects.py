@@ -25,7 +25,7 @@ def plot_prior_posterior(result: Any, *, ax: Axes | None = None, labels: Labels 
     posterior = result.posterior
     (after,) = ax.plot(curves.effect, curves.posterior, **style.line(0))
     (before,) = ax.plot(curves.effect, curves.prior, **style.line(1))
-    shaded = _shade(ax, curves, *posterior.equal_tailed, color=style.FILL)
+    shaded = _shade(ax, curves, posterior.equal_tailed, style.FILL)
     ax.axvline(result.model.null_value, color=style.RULE, linewidth=0.6)
     entries = [
         (before, "Prior"),
@@ -45,7 +45,7 @@ def plot_rope(result: Any, *, ax: Axes | None = None, labels: Labels = None) -> 
     (lower, upper), (start, stop) = analysis.hdi, analysis.rope
     ax.plot(curves.effect, curves.posterior, **style.line(0))
     region = ax.axvspan(start, stop, color=style.PALE, linewidth=0, zorder=0)
-    inside = _shade(ax, curves, start, stop, color=style.RULE)
+    inside = _shade(ax, curves, analysis.rope, style.RULE)
     top = _peak(curves.posterior)
     (interval,) = ax.plot(
         analysis.hdi, [1.08 * top] * 2, "|-", color=style.ACCENT, linewidth=2, mew=2
@@ -83,8 +83,9 @@ def plot_sequential(result: Any, *, ax: Axes | None = None, labels: Labels = Non
     return style.name_axes(ax, "Number of observations", style.BF10)
 
 
-def _shade(ax: Axes, curves: Any, start: float, stop: float, color: str) -> Any:
-    x = np.linspace(max(start, curves.effect[0]), min(stop, curves.effect[-1]), 200)
+def _shade(ax: Axes, curves: Any, limits: tuple[float, float], color: str) -> Any:
+    start, stop = np.clip(limits, curves.effect[0], curves.effect[-1])
+    x = np.linspace(start, stop, 200)
     return ax.fill_between(
         x, np.interp(x, curves.effect, curves.posterior), color=color, linewidth=0
     )

@@ -66,7 +66,7 @@ def plot_robustness(result: Any, *, ax: Axes | None = None, labels: Labels = Non
     if isinstance(found, tuple):
         return _several_priors(found, ax)
     ax.plot(found.scales, style.decades(found.log_bf10), **style.line(0))
-    marks = (
+    marks: tuple[tuple[str, float, float, dict[str, Any]], ...] = (
         ("Prior used", found.scale_used, result.log_bf10, {"marker": "o", "color": style.ACCENT}),
         (
             "Maximum",
@@ -94,7 +94,11 @@ def _several_priors(curves: tuple[Any, ...], ax: Axes) -> Axes:
     for index, curve in enumerate(curves):
         multiples = np.array(curve.scales) / curve.chosen_scale
         used = [int(np.abs(np.log(multiples)).argmin())]
-        look = style.line(index + 1) | {"marker": "o", "markersize": 4, "markevery": used}
+        look: dict[str, Any] = style.line(index + 1) | {
+            "marker": "o",
+            "markersize": 4,
+            "markevery": used,
+        }
         (drawn,) = ax.plot(np.log2(multiples), style.decades(curve.log_bf10), **look)
         model = names.model_name(curve.hypothesis).capitalize()
         entries.append((drawn, f"{model}: {names.symbol(curve.parameter)}"))

@@ -23,15 +23,11 @@ def plot_histogram(
     """
     picture, ax = style.require(result, "picture", _NEEDED)(), style.prepared(ax)
     ax.stairs(picture.bin_densities, picture.bin_edges, fill=True, color=style.FILL)
-    entries = [
-        (
-            ax.plot(picture.grid, density, **style.line(index))[0],
-            names.model_name(name).capitalize(),
-        )
-        for index, (name, density) in enumerate(picture.densities.items())
-    ]
+    for name, density in picture.densities.items():
+        look = style.line(list(result.log_ml).index(name))
+        ax.plot(picture.grid, density, label=names.model_name(name).capitalize(), **look)
     if legend:
-        style.legend(ax, entries, "below", columns=2)
+        style.legend(ax, zip(*ax.get_legend_handles_labels(), strict=True))
     ax.set_ylim(bottom=0)
     return style.name_axes(ax, _axis_name(result, labels), "Density")
 

@@ -2,7 +2,7 @@
 
 import math
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Literal
 
 import numpy as np
@@ -91,13 +91,12 @@ def name_ticks(axis: Any, names: Sequence[str], width: int = 20) -> None:
 
 
 def legend(
-    ax: Axes, entries: Iterable[tuple[Any, str]], where: str = "above", columns: int = 3
+    ax: Axes, entries: Iterable[tuple[Any, str]], where: str = "below", columns: int = 3
 ) -> None:
-    """Add a legend ``above``, ``below`` or to the ``right`` of the plot, where it hides nothing."""
+    """Add a legend ``below`` or to the ``right`` of the plot, where it hides nothing."""
     handles, names = zip(*entries, strict=True)
     below = offset_copy(ax.transAxes, ax.figure, y=-30, units="points")  # type: ignore[arg-type]
     places: dict[str, dict[str, Any]] = {
-        "above": {"loc": "lower center", "bbox_to_anchor": (0.5, 1), "ncols": columns},
         "below": {
             "loc": "upper center",
             "bbox_to_anchor": (0.5, 0),
@@ -108,7 +107,13 @@ def legend(
     }
     shown = [wrapped(name, 36) for name in names]
     box = ax.legend(
-        handles, shown, frameon=False, handlelength=2.4, columnspacing=1, **places[where]
+        handles,
+        shown,
+        frameon=False,
+        handlelength=2,
+        columnspacing=0.9,
+        handletextpad=0.5,
+        **places[where],
     )
     for text in box.get_texts():
         literal(text)
@@ -140,17 +145,26 @@ def evidence_axis(ax: Axes, which: Literal["x", "y"], log_bfs: Any, compress: bo
         ]
     else:
         candidates = list(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]).tick_values(low, high))
-    ticks, gap = [0.0], extent * (0.17 if which == "x" else 0.08)
-    for tick in candidates:
-        if low <= tick <= high and np.abs(forward(ticks) - forward(tick)).min() >= gap:
-            ticks.append(tick)
+    ticks = spaced([0.0, *candidates], low, high, forward, 0.16 if which == "x" else 0.075)
     axis = ax.xaxis if which == "x" else ax.yaxis
-    axis.set_ticks(sorted(ticks), [_tick(tick) for tick in sorted(ticks)])
+    axis.set_ticks(ticks, [_tick(tick) for tick in ticks])
     axis.set_ticks([], minor=True)
     ax.set(**{f"{which}lim": (low, high)})
     shade, rule = (ax.axvspan, ax.axvline) if which == "x" else (ax.axhspan, ax.axhline)
     shade(-_THREE, _THREE, color=PALE, linewidth=0, zorder=0)
     rule(0, color=RULE, linewidth=0.6, zorder=1)
+
+
+def spaced(
+    candidates: Iterable[float], low: float, high: float, scale: Callable[[Any], Any], share: float
+) -> list[float]:
+    """Choose ticks, the earlier candidates first, that lie ``share`` of the axis apart."""
+    ticks: list[float] = []
+    gap = share * (scale(high) - scale(low))
+    for tick in candidates:
+        if low <= tick <= high and all(abs(scale(tick) - scale(other)) >= gap for other in ticks):
+            ticks.append(tick)
+    return sorted(ticks)
 
 
 def _tick(power: float) -> str:

@@ -64,7 +64,7 @@ def _block(block: Block, paper: str) -> str:
         image = base64.b64encode(block.drawing.image("svg")).decode()
         alt = escape(inline.plain(block.alt))
         body = f'<img alt="{alt}" src="data:image/svg+xml;base64,{image}">'
-    caption = f"<figcaption><b>{block.label}</b><i>{_text(block.title)}</i></figcaption>"
+    caption = f"<figcaption><b>{escape(block.label)}</b><i>{_text(block.title)}</i></figcaption>"
     note = f'<p class="note">{_text(block.note)}</p>' if block.note else ""
     return f"<figure{style}>{caption}\n{body}\n{note}</figure>"
 

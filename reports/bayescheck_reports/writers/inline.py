@@ -1,6 +1,7 @@
 """Running text as plain Unicode, Markdown and LaTeX."""
 
 import re
+import unicodedata
 from collections.abc import Callable
 
 from markupsafe import escape
@@ -11,13 +12,10 @@ _SCRIPTS = {
     "sub": (dict(zip("0123456789+−", "₀₁₂₃₄₅₆₇₈₉₊₋", strict=True)), "_"),
     "sup": (dict(zip("0123456789+−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻", strict=True)), "^"),
 }
-GREEK = dict(
-    zip(
-        "αβγδεζηθικλμνξπρστυφχψω",
-        ["alpha", "beta", "gamma", "delta", "varepsilon", "zeta", "eta", "theta", "iota", "kappa", "lambda", "mu", "nu", "xi", "pi", "rho", "sigma", "tau", "upsilon", "varphi", "chi", "psi", "omega"],
-        strict=True,
-    )
-)
+GREEK = {
+    letter: unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda")
+    for letter in "αβγδεζηθικλμνξπρστυφχψω"
+}
 _MATH = {
     **{letter: f"\\{name}" for letter, name in GREEK.items()},
     **{"−": "-", "×": r"\times", "≤": r"\leq", "≥": r"\geq", "≠": r"\neq", "∞": r"\infty"},

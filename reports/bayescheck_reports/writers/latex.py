@@ -11,6 +11,7 @@ _PREAMBLE = r"""\usepackage[margin=1in]{geometry}
 \usepackage{iftex,array,booktabs,longtable,graphicx,setspace}
 \ifPDFTeX\usepackage[T1]{fontenc}\usepackage{lmodern}\else\usepackage{fontspec}\fi
 \IfFileExists{upgreek.sty}{\usepackage{upgreek}UPRIGHT}{}
+\IfFileExists{placeins.sty}{\usepackage{placeins}}{\let\FloatBarrier\relax}
 \tracinglostchars=3 % A missing glyph is an error, not a gap.
 \pagestyle{myheadings}
 \setstretch{1.62}
@@ -73,7 +74,7 @@ class _Writer:
 
     def block(self, block: Block) -> str:
         if isinstance(block, Heading):
-            page = "\\clearpage\n" if block.new_page else ""
+            page = "\\clearpage\n" if block.new_page else "\\FloatBarrier\n" * (block.level == 2)
             return f"{page}\\{_HEADINGS[block.level - 1]}*{{{self._text(block.text)}}}"
         if isinstance(block, Paragraph):
             text = self._text(block.text)
@@ -84,8 +85,12 @@ class _Writer:
             return "\n".join(
                 [r"\par\addvspace{12pt}", self._table(block, title), note, r"\bigskip"]
             )
-        body = self._figure(block) if isinstance(block, Figure) else self._table(block)
-        return "\n".join([r"\begin{exhibit}", title, body, note, r"\end{exhibit}"])
+        if isinstance(block, Table):
+            return "\n".join(
+                [r"\begin{exhibit}", title, self._table(block), note, r"\end{exhibit}"]
+            )
+        begin = r"\begin{figure}[!ht]\raggedright\setstretch{1.62}"
+        return "\n".join([begin, title, self._figure(block), note, r"\end{figure}"])
 
     def _figure(self, figure: Figure) -> str:
         name = f"{self.folder}/figure-{len(self.figures) + 1}.pdf"
@@ -101,7 +106,7 @@ class _Writer:
             f"{'R' if numeric else 'L'}{{{share - 5e-5:.4f}}}" for numeric, share in pairs
         )
         header, *rows = (
-            " & ".join(map(self._text, row)) + r" \\" for row in (table.header, *table.rows)
+            " & ".join(map(self._cell, row)) + r" \\" for row in (table.header, *table.rows)
         )
         lines = [r"\toprule", header, r"\midrule"]
         if long_title:
@@ -113,12 +118,15 @@ class _Writer:
         begin = rf"{{{size}\renewcommand{{\arraystretch}}{{1.35}}\begin{{{name}}}{{{kinds}}}"
         return "\n".join([begin, *lines, *rows, r"\bottomrule", rf"\end{{{name}}}\par}}"])
 
+    def _cell(self, text: Text) -> str:
+        return inline.latex(text, lambda part: self._escaped(part, layout.LONGEST_IN_CELL))
+
     def _text(self, text: Text) -> str:
         return inline.latex(text, self._escaped)
 
-    def _escaped(self, text: str) -> str:
+    def _escaped(self, text: str, longest: int = layout.LONGEST_IN_TEXT) -> str:
         lines = (
-            r"\allowbreak{}".join(map(self._in_fonts, layout.breakable(line)))
+            r"\allowbreak{}".join(map(self._in_fonts, layout.breakable(line, longest)))
             for line in text.split("\n")
         )
         return r"\newline{}".join(lines)

@@ -4,14 +4,15 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from bayescheck_reports.document import Table, Text, characters
+from bayescheck_reports.document import NBSP, Table, Text, characters
 from bayescheck_reports.settings import PAPER_INCHES
 
 # A table with more rows than this may run over pages.
 SHORT_TABLE = 16
 CELL_PADDING = 4.0
+# Words with more characters than these may be broken anywhere.
+LONGEST_IN_CELL, LONGEST_IN_TEXT = 22, 64
 
-_LONGEST_WORD = 22
 _POINT_SIZES = (10, 9, 8, 7)
 
 
@@ -29,13 +30,12 @@ def line_inches(paper: str) -> float:
     return PAPER_INCHES[paper][0] - 2
 
 
-def breakable(text: str) -> list[str]:
+def breakable(text: str, longest: int) -> list[str]:
     """Cut ``text`` inside its very long words, where a line may then break."""
     pieces = [""]
     for word in re.split("( )", text):
-        step = (
-            8 if len(word) > _LONGEST_WORD and "\N{NO-BREAK SPACE}" not in word else len(word) + 1
-        )
+        is_long = max(map(len, word.split(NBSP))) > longest or len(word) > 2 * longest
+        step = 4 if is_long else len(word) + 1
         first, *others = [word[start : start + step] for start in range(0, len(word), step)] or [""]
         pieces[-1] += first
         pieces += others
@@ -66,8 +66,8 @@ def columns(table: Table, paper: str) -> Columns:
 
 
 def _longest_word(text: Text) -> float:
-    words = (word for piece in breakable(characters(text)) for word in piece.split(" "))
-    return min(max(map(_ems, words)), 14)
+    words = characters(text).split(" ")
+    return max(8 if len(breakable(word, LONGEST_IN_CELL)) > 1 else _ems(word) for word in words)
 
 
 def _ems(text: str) -> float:

@@ -23,7 +23,10 @@ _PREAMBLE = """
 #let body(it) = par(first-line-indent: (amount: 0.5in, all: true), it)
 #let reference(it) = par(hanging-indent: 0.5in, it)
 #let code(it) = block(inset: (left: 0.5in), above: 0.7em, breakable: false, par(leading: 0.4em, it))
-#let exhibit(number, title, content, note, long) = block(breakable: long, above: 1.5em, below: 2em, {
+#let floating(it) = place(bottom + left, float: true, clearance: 2em, it)
+#show "1/ν": box
+#let exhibit(number, title, content, note, long) = block(
+  width: 100%, breakable: long, above: 1.5em, below: 2em, {
   block(sticky: true, below: 0.9em, strong(number) + linebreak() + emph(title))
   set par(leading: 0.3em)
   content
@@ -65,7 +68,8 @@ def _compiled(source: bytes, system_fonts: bool) -> bytes:
 def _block(block: Block, paper: str) -> str:
     if isinstance(block, Heading):
         page = "#pagebreak(weak: true)\n" if block.new_page else ""
-        return f"{page}#heading(level: {block.level}, {_text(block.text)})"
+        flush = "#place.flush()\n" if block.level < 3 else ""
+        return f"{flush}{page}#heading(level: {block.level}, {_text(block.text)})"
     if isinstance(block, Paragraph):
         return f"#{block.style}({_text(block.text)})"
     if isinstance(block, Table):
@@ -75,30 +79,31 @@ def _block(block: Block, paper: str) -> str:
         body = f'image(bytes({image}), format: "svg", width: 100%, alt: {_literal(alt)})'
         is_long = False
     parts = (_literal(block.label), _text(block.title), body, _text(block.note))
-    return f"#exhibit({', '.join(parts)}, {str(is_long).lower()})"
+    exhibit = f"exhibit({', '.join(parts)}, {str(is_long).lower()})"
+    return f"#{exhibit}" if isinstance(block, Table) else f"#floating({exhibit})"
 
 
 def _table(table: Table, paper: str) -> str:
     columns = layout.columns(table, paper)
     rule = "table.hline(stroke: 0.5pt)"
-    header = ", ".join(f"table.cell(align: bottom, {_text(cell)})" for cell in table.header)
+    header = ", ".join(f"table.cell(align: bottom, {_cell(cell)})" for cell in table.header)
     arguments = [
         f"columns: ({''.join(f'{share:.4f}fr, ' for share in columns.shares)})",
         f"align: ({''.join('right, ' if numeric else 'left, ' for numeric in columns.numeric)})",
         f"stroke: none, inset: {layout.CELL_PADDING}pt",
         f"table.header({rule}, {header}, {rule})",
-        *(_text(cell) for row in table.rows for cell in row),
+        *(_cell(cell) for row in table.rows for cell in row),
         rule,
     ]
     settings = f"set text(size: {columns.points}pt); set table.cell(breakable: false)"
     return f"{{ {settings}; table({', '.join(arguments)}) }}"
 
 
-def _text(text: Text) -> str:
+def _text(text: Text, longest: int = layout.LONGEST_IN_TEXT) -> str:
     parts = []
     for span in text:
         lines = (
-            "#box()".join(f"#{_literal(piece)}" for piece in layout.breakable(line))
+            "#box()".join(f"#{_literal(piece)}" for piece in layout.breakable(line, longest))
             for line in span.text.split("\n")
         )
         part = "#linebreak()".join(lines)
@@ -106,6 +111,10 @@ def _text(text: Text) -> str:
             part = f"#{_STYLES[style]}[{part}]"
         parts.append(part)
     return f"[{''.join(parts)}]"
+
+
+def _cell(text: Text) -> str:
+    return _text(text, layout.LONGEST_IN_CELL)
 
 
 def _literal(text: str) -> str:
