@@ -1,7 +1,8 @@
-"""Running independent jobs on several cores, with progress on standard error."""
+"""Running independent jobs on several cores or a Dask cluster, with progress on standard error."""
 
-from collections.abc import Callable, Sequence
-from typing import TypeVar
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from typing import Any, TypeVar
 
 from bayescheck.core.errors import InputError
 
@@ -18,11 +19,49 @@ def map_with_progress(
     progress: bool = True,
 ) -> list[Outcome]:
     """Return ``work`` of each job, in order. ``workers=None`` uses every core."""
-    from joblib import Parallel, delayed
-    from tqdm.auto import tqdm
+    outcomes = stream(work, jobs, ordered=True, workers=workers)
+    return list(with_progress(outcomes, label, len(jobs), shown=progress))
+
+
+def stream(
+    work: Callable[[Job], Outcome],
+    jobs: Iterable[Job],
+    *,
+    ordered: bool,
+    workers: int | None = None,
+    cluster: Any = None,
+) -> Iterator[Outcome]:
+    """Yield ``work`` of each job. ``cluster`` is a Dask client, cluster or scheduler address."""
+    from joblib import Parallel, delayed, parallel_config
 
     if workers is not None and workers < 1:
         raise InputError(f"workers must be at least 1, not {workers}.")
-    pool = Parallel(n_jobs=workers or -1, return_as="generator")
-    outcomes = pool(delayed(work)(job) for job in jobs)
-    return list(tqdm(outcomes, label, len(jobs), leave=False, delay=1, disable=not progress))
+    if workers is not None and cluster is not None:
+        raise InputError("Give workers or a cluster, not both: a cluster has its own workers.")
+    with ExitStack() as stack:
+        if cluster is not None:
+            stack.enter_context(parallel_config("dask", client=_client(cluster, stack)))
+        pool = Parallel(workers or -1, return_as="generator" if ordered else "generator_unordered")
+        yield from pool(delayed(work)(job) for job in jobs)
+
+
+def with_progress(
+    outcomes: Iterable[Outcome], label: str, total: int, *, done: int = 0, shown: bool = True
+) -> Iterable[Outcome]:
+    """Count outcomes on a bar, which appears only if they take over a second."""
+    from tqdm.auto import tqdm
+
+    return tqdm(outcomes, label, total, initial=done, leave=False, delay=1, disable=not shown)
+
+
+def _client(cluster: Any, stack: ExitStack) -> Any:
+    try:
+        from distributed import Client
+    except ModuleNotFoundError as error:
+        raise InputError("A cluster needs Dask: pip install 'bayescheck[dask]'.") from error
+    if isinstance(cluster, Client):
+        return cluster
+    try:
+        return stack.enter_context(Client(cluster, set_as_default=False))
+    except (OSError, TypeError, ValueError) as error:
+        raise InputError(f"Cannot reach a Dask scheduler at {cluster}: {error}") from error

@@ -21,6 +21,8 @@ _LONGEST_STEP = 1.5
 _STEP_LENGTHS = np.array([4, 2, 1, 0.5, 0.2, 0.05, 0.01, 0.0])
 _SETTLED_GAIN = 0.05
 _NEGLIGIBLE_LOG_MASS = 12.0
+# A start is given up if this many more steps like its last would leave it negligible.
+_PATIENCE = 30
 _MOST_ITERATIONS = 100
 
 
@@ -60,7 +62,7 @@ class _Search:
         offsets, differences = _stencil(dimension)
         values, _ = self._evaluate(chart, z[:, :, None] + basis @ offsets)
         # Beside a wall the differences are meaningless: come closer and try again.
-        blocked = ~np.isfinite(values).all(axis=1)
+        blocked = values.min(axis=1) == -np.inf
         derivatives = np.where(blocked[:, None], 0, values - values[:, :1]) @ differences
         slope = derivatives[:, :dimension]
         hessian = derivatives[:, dimension:].reshape(-1, dimension, dimension)
@@ -95,7 +97,9 @@ class _Search:
         order = np.argsort(np.argsort(self.value))
         met = ((apart**2).sum(axis=1) < 0.5) & (self.chart == self.chart[:, None])
         shadowed = (met & (order[:, None] > order)).any(axis=0)
-        hopeless = self.log_mass + 30 * self.gain < self.log_mass.max() - 2 * _NEGLIGIBLE_LOG_MASS
+        hopeless = (
+            self.log_mass + _PATIENCE * self.gain < self.log_mass.max() - 2 * _NEGLIGIBLE_LOG_MASS
+        )
         keep = ~(shadowed | hopeless) & np.isfinite(self.value)
         keep[np.nanargmax(self.log_mass)] = True
         if not keep.all():

@@ -52,12 +52,12 @@ class Parameter:
     def axis(self) -> Axis | None:
         """How to map Stan's coordinate so that its tails are light, if it needs it."""
         low, high = self.bounds
+        is_heavy_tailed = self.prior.family in ("cauchy", "student_t")
         if math.isfinite(high):
             return BetweenBounds()
         if math.isfinite(low):
-            # A scale's posterior is nearly normal on Stan's log scale already.
-            return None if self.is_scale else AboveBound()
-        is_heavy_tailed = self.prior.family in ("cauchy", "student_t")
+            # Stan's own log suits a scale, and tames a heavy tail better than a root does.
+            return None if self.is_scale or is_heavy_tailed else AboveBound()
         return Stretched(*self.prior.arguments[-2:]) if is_heavy_tailed else None
 
     def moved_inside(self, values: Floats) -> Floats:

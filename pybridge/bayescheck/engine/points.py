@@ -27,7 +27,7 @@ class Points:
     def quantile(self, probability: float | Floats) -> Floats:
         """Return the points at which the cumulative weight reaches these shares."""
         cumulative = np.cumsum(self.weight)
-        return self.x[np.searchsorted(cumulative, np.multiply(probability, cumulative[-1]))]
+        return self.x[np.searchsorted(cumulative[:-1], np.multiply(probability, cumulative[-1]))]
 
 
 class Rules:

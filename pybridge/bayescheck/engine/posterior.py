@@ -1,7 +1,7 @@
 """A built-in Stan program with its data, and the run that finds its evidence."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import bridgestan
@@ -22,6 +22,7 @@ from bayescheck_stan.model import constrain, load_built_in, log_densities, uncon
 _CHECK_LEVELS = 2
 _CHECK_DRAWS = 128
 _MOST_STARTS_PER_PATH = 4
+_BLIND_STARTS = 16
 # A rule this far off may have moved or hidden a mode, so the search starts again.
 _MISLEADING_DISCREPANCY = 0.4
 
@@ -40,6 +41,7 @@ class Problem:
     sample_data: Callable[..., Mapping[str, Any]]
     starts: Callable[..., Sequence[Floats]]
     charts: Sequence[Chart] = ()
+    has_custom_priors: bool = False
 
 
 class Posterior:
@@ -93,7 +95,14 @@ class Posterior:
 
     def modes(self, rng: np.random.Generator) -> Proposal:
         """Return the Laplace approximation of each mode."""
-        return find_modes(self.log_density, self.charts, self._starts(rng))
+        starts = self._starts(rng)
+        modes = find_modes(self.log_density, self.charts, starts)
+        if not self.problem.has_custom_priors:
+            return modes
+        # The starts and charts were chosen for the default priors. Others can add modes and tails.
+        starts = np.hstack([starts, self._blind_starts(rng)])
+        others = find_modes(self.log_density, self.charts[:1], starts)
+        return modes.joined(replace(others, charts=self.charts))
 
     def _points(self, level: int) -> list[Points]:
         return [rules.at(level) for rules in self.problem.samples]
@@ -108,12 +117,15 @@ class Posterior:
             candidates = unconstrain(self.model(), np.transpose(inside)).T
             starts = candidates[:, _local_maxima(self.log_density(candidates), paths)]
         if not starts.size:  # no data, or priors that rule out every start
-            candidates = 2 * student_t_points(len(parameters), 256, 1, rng)[:, :, 0]
-            starts = candidates[:, np.isfinite(self.log_density(candidates))][:, :16]
+            starts = self._blind_starts(rng)
         if not starts.size:
             priors = ", ".join(map(str, parameters))
             raise InputError(f"These priors leave the model no room: {priors}.")
         return starts
+
+    def _blind_starts(self, rng: np.random.Generator) -> Floats:
+        candidates = 2 * student_t_points(len(self.problem.parameters), 256, 1, rng)[:, :, 0]
+        return candidates[:, np.isfinite(self.log_density(candidates))][:, :_BLIND_STARTS]
 
     def _refine(self, batch: Batch, tolerance: float) -> float:
         """Raise the level until a finer rule agrees; return the worst discrepancy seen."""

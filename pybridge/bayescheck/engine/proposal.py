@@ -40,10 +40,10 @@ class Proposal:
         """Return the components of both."""
         both = replace(
             self,
-            **{
-                name: np.concatenate([getattr(self, name), getattr(other, name)])
-                for name in ("chart_index", "weights", "centers", "factors")
-            },
+            chart_index=np.concatenate([self.chart_index, other.chart_index]),
+            weights=np.concatenate([self.weights, other.weights]),
+            centers=np.concatenate([self.centers, other.centers]),
+            factors=np.concatenate([self.factors, other.factors]),
         )
         return both.select(np.arange(both.weights.size))
 

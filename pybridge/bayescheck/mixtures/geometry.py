@@ -40,7 +40,7 @@ def _group_starts(points: Points, centers: Floats) -> list[Floats]:
     n, (mean, sd), cuts = points.size, mean_and_sd(points), cut_sample(points)
     shift = centers - mean
     spread = np.hypot(sd, shift)
-    ways = [(0.5, 0.8 * spread, 0.92 * spread)]
+    ways: list[tuple[Floats | float, ...]] = [(0.5, 0.8 * spread, 0.92 * spread)]
 
     share = cuts.upper_share
     cost = np.log(cuts.sd) - share * np.log(share) - (1 - share) * np.log(1 - share)

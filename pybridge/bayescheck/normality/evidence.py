@@ -14,7 +14,7 @@ from bayescheck.engine.points import Points, Rules
 from bayescheck.engine.posterior import Posterior, Problem
 from bayescheck.engine.sampler import Evidence
 from bayescheck.engine.settings import Sampling
-from bayescheck.normality.hypotheses import THESIS_HYPOTHESES, Hypothesis, choose
+from bayescheck.normality.hypotheses import HYPOTHESES, THESIS_HYPOTHESES, Hypothesis, choose
 from bayescheck.normality.sample import collapsed, standardised
 
 NO_DATA = Points(np.empty(0), np.empty(0))
@@ -89,5 +89,6 @@ def _posterior(hypothesis: Hypothesis, rules: Rules, log_region_mass: float) -> 
             functools.partial(sample_data, log_region_mass=log_region_mass),
             hypothesis.starts,
             hypothesis.charts(rules.exact),
+            has_custom_priors=hypothesis not in HYPOTHESES.values(),
         )
     )

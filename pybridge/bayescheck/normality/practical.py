@@ -84,12 +84,15 @@ def practical_normality(
     model_probabilities: Mapping[str, float],
     limits: Limits,
     rng: np.random.Generator,
-) -> Practical:
-    """Average the probability of the practically normal region over the models."""
+) -> Practical | None:
+    """Average the probability of the practically normal region over the models.
+
+    There is nothing to weigh if the models never leave that region.
+    """
     alternatives = [name for name in runs if name != NULL]
     prior = 0.5 + 0.5 * float(np.mean([_prior_share(hypotheses[n], limits) for n in alternatives]))
     if prior > 1 - 1e-3:
-        raise InputError(f"With these limits ({limits}) the chosen models are never non-normal.")
+        return None
     prior_log_odds = math.log(prior / (1 - prior))
 
     batches = {name: runs[name].evidence.batch for name in alternatives}

@@ -45,7 +45,8 @@ class NormalityResult(Result):
 
     ``log_bf10`` and ``mcse`` are keyed by alternative; ``log_ml``, ``posterior_probabilities`` and
     ``fits`` hold ``"null"`` too. A model whose evidence is infinite has ``None`` and no fit, and
-    everything that averages over models is then ``None``.
+    everything that averages over models is then ``None``. ``practical`` is also ``None`` if the
+    chosen models never leave its limits.
     """
 
     kind: ClassVar[str] = "normality"

@@ -44,7 +44,7 @@ def _outer_counts(points: Points) -> tuple[float, float]:
     offsets = points.x - points.quantile(0.5)
     # Two sorted runs, which a stable sort merges in one pass.
     order = np.argsort(np.abs(offsets), kind="stable")
-    radius = Points(np.abs(offsets[order]), points.weight[order]).quantile(1 - _OUTER_SHARE)
+    outer = Points(np.abs(offsets[order]), points.weight[order]).quantile(1 - _OUTER_SHARE)
     # Rounded scores lie equally far out on both sides, give or take floating-point error.
-    radius = max(float(radius) * (1 - 1e-9), 1e-300)
+    radius = max(float(outer) * (1 - 1e-9), 1e-300)
     return points.weight[offsets >= radius].sum(), points.weight[offsets <= -radius].sum()

@@ -29,13 +29,17 @@ def mixture_starts(points: Points) -> list[Floats]:
 
 
 def bimodal_starts(points: Points) -> list[Floats]:
-    """Return the cuts, with sigma narrowed until the density has two modes."""
+    """Return the cuts, narrowed until they have two modes, and a normal with a far, empty bump."""
     paths = cut_starts(points)
     for path in paths:
         lambda1, lambda2, sigma, theta = path.T
-        enough = 1.05 + 0.45 * np.abs(np.log(theta / (1 - theta))) ** (2 / 3)
-        np.minimum(sigma, np.abs(lambda1 + lambda2) / (2 * enough), out=sigma)
-    return paths
+        np.minimum(sigma, np.abs(lambda1 + lambda2) / _gap_for_two_modes(theta), out=sigma)
+    (mean, sd), theta = mean_and_sd(points), np.array([0.5 / points.size])
+    bumps = (
+        np.column_stack([mean + side * sd * _gap_for_two_modes(theta), -mean, sd, theta])
+        for side in (-1, 1)
+    )
+    return [*paths, *_with_mirror_images(list(bumps))]
 
 
 def restricted_starts(points: Points) -> list[Floats]:
@@ -57,11 +61,17 @@ def skewed_starts(points: Points) -> list[Floats]:
     alpha = np.array([-12, -6, -3, -2, -1.2, -0.6, 0, 0.6, 1.2, 2, 3, 6, 12])
     shift = skew_normal_mean(alpha)
     omega = sd / np.sqrt(1 - shift**2)
-    paths = [np.column_stack([mean - omega * shift, omega, alpha])]
-    sharpness = np.geomspace(5, max(points.size, 10), 5)
-    for edge, sign in ((points.x[0], 1), (points.x[-1], -1)):
-        omega = np.full(sharpness.size, np.hypot(mean - edge, sd))
-        paths.append(np.column_stack([edge - sign * omega / sharpness, omega, sign * sharpness]))
+    path = np.column_stack([mean - omega * shift, omega, alpha])
+    paths = [path, path[alpha == 0]]  # a narrow prior has a peak of its own
+    # The edge can cut off a few observations, and the larger the sample, the more ways it can.
+    cut_off = np.array([0, 0.001, 0.003, 0.01, 0.03, 0.06, 0.1, 0.2])
+    ways = max(int(np.log(points.size / 10)), 1)
+    for sign, edges in ((1, points.quantile(cut_off)), (-1, points.quantile(1 - cut_off))):
+        edges = np.unique(edges)
+        omega = np.hypot(mean - edges, sd)
+        for sharpness in np.geomspace(max(points.size / 2, 6), 6, ways):
+            xi = edges - sign * omega / sharpness
+            paths.append(np.column_stack([xi, omega, np.full(xi.size, sign * sharpness)]))
     return paths
 
 
@@ -73,6 +83,11 @@ def heavy_tailed_starts(points: Points) -> list[Floats]:
     left, center, right = (points.quantile(low + step) for step in (0, 0.26, 0.52))
     width = np.maximum((right - left) / 2, np.diff(points.x).min() / 2)
     return [*paths, np.column_stack([center, width, np.full(low.size, 0.7)])]
+
+
+def _gap_for_two_modes(theta: Floats) -> Floats:
+    """Return a distance between the means, in sigmas, that is just enough."""
+    return 2.1 + 0.9 * np.abs(np.log(theta / (1 - theta))) ** (2 / 3)
 
 
 def _with_mirror_images(paths: list[Floats]) -> list[Floats]:

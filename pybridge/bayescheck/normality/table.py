@@ -106,7 +106,8 @@ class NormalityTable(Result):
         rows = [_cells(check) for check in self.checks]
         note = f"BF normal is the Bayes factor for practical normality: {self.options.limits}."
         reasons = "\n".join(f"Not checked: {row.reason}" for row in self.unchecked)
-        return [title, *([Table(header, rows), note] if rows else []), *filter(None, [reasons])]
+        table: list[str | Table] = [Table(header, rows), note] if rows else []
+        return [title, *table, *([reasons] if reasons else [])]
 
 
 def check_table(

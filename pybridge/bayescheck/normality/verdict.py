@@ -21,6 +21,7 @@ _FEW_VALUES = 10
 
 _LOOK = "Look at the histogram and the Q–Q plot before choosing a model."
 _ORDINAL = "Use an ordinal or count model, or a rank-based test."
+_ALSO_ORDINAL = "An ordinal or count model would respect the scale."
 _NEXT_STEPS = {
     "right-skewed": "Consider a log transformation, a skewed model (lognormal, gamma or "
     "ex-Gaussian), or a rank-based test.",
@@ -63,7 +64,7 @@ class Findings:
 def reach_verdict(findings: Findings) -> Verdict:
     """Lead with practical normality, name the departure, and suggest a next step."""
     data, practical, check = findings.descriptives, findings.practical, findings.fit_check
-    if practical is None or check is None:
+    if check is None:
         return Verdict(
             conclusion="not continuous",
             departure=None,
@@ -72,29 +73,28 @@ def reach_verdict(findings: Findings) -> Verdict:
             next_step="Use an ordinal, count or zero-inflated model, or a rank-based test.",
         )
 
-    weight = strength(practical.log_bf)
-    side = "for" if practical.log_bf > 0 else "against"
-    evidence = f"{weight} evidence {side} practical normality (BF {practical.favoured_bf})"
+    log_bf, bf = (practical.log_bf, practical.favoured_bf) if practical else (0.0, "")
+    weight, side = strength(log_bf), "for" if log_bf > 0 else "against"
+    evidence = f"{weight} evidence {side} practical normality (BF {bf})"
     conclusion: Conclusion
     departure = None
-    is_against = weight != INCONCLUSIVE and practical.log_bf < 0
+    is_against = weight != INCONCLUSIVE and log_bf < 0
     # Where every model fails, a Bayes factor between them cannot vouch for the normal one.
     if is_against or check.misfit:
         conclusion, departure = "not normal", _departure(findings, check)
-        lead = (
-            f"Not normal: {evidence}." if is_against else "Not normal, despite the Bayes factors."
-        )
+        lead = f"Not normal: {evidence}." if is_against else "Not normal, by the check of fit."
         sentences = [lead, _description(departure, findings.shape)]
         next_step = _NEXT_STEPS.get(departure or "", _LOOK)
-    elif weight == INCONCLUSIVE:
+    elif practical is None:
         conclusion = "inconclusive"
         sentences = [
-            f"Inconclusive: the data say little {side} practical normality "
-            f"(BF {practical.favoured_bf})."
+            "Inconclusive: every chosen model lies within the limits of practical normality."
         ]
-        next_step = (
-            "Look at the Q–Q plot, and confirm results with a method that allows other shapes."
-        )
+        next_step = "Choose other hypotheses, wider priors or tighter limits."
+    elif weight == INCONCLUSIVE:
+        conclusion = "inconclusive"
+        sentences = [f"Inconclusive: the evidence {side} practical normality is weak (BF {bf})."]
+        next_step = "Look at the Q–Q plot, and confirm the analysis with a robust method."
     else:
         conclusion, sentences = "practically normal", [f"Practically normal: {evidence}."]
         next_step = "Methods that assume normality are reasonable."
@@ -102,11 +102,7 @@ def reach_verdict(findings: Findings) -> Verdict:
     sentences.append(_model_sentence(check, findings.fits, conclusion))
     if data.distinct <= _FEW_VALUES and data.n >= 2 * data.distinct:
         sentences.append(f"There are only {data.distinct} distinct values.")
-        next_step = (
-            _ORDINAL
-            if conclusion == "not normal"
-            else f"{next_step[:-1]}; an ordinal model would be exact."
-        )
+        next_step = _ORDINAL if conclusion == "not normal" else f"{next_step} {_ALSO_ORDINAL}"
     return Verdict(
         conclusion=conclusion,
         departure=departure,

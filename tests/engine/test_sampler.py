@@ -1,0 +1,57 @@
+"""The sampler's parts, on densities that need no Stan."""
+
+import numpy as np
+import pytest
+from scipy import special, stats
+
+from bayescheck.engine.charts import AboveBound, BetweenBounds, NaturalChart, Stretched
+from bayescheck.engine.modes import find_modes
+from bayescheck.engine.sampler import adapt, estimate_evidence
+from bayescheck.mixtures import geometry
+from bayescheck.normality import charts
+
+CHARTS = [
+    (NaturalChart({0: Stretched(1, 0.3), 1: AboveBound(), 2: BetweenBounds()}), 4),
+    (charts.OverlapChart(), 4),
+    (charts.BarelyBimodalChart(), 4),
+    (charts.MildSkewChart(), 3),
+    (charts.SpikeChart(0.4), 3),
+    *((chart, 8) for chart in geometry.CHARTS),
+]
+
+
+@pytest.mark.parametrize(("chart", "dimension"), CHARTS)
+def test_charts_invert_and_know_their_jacobians(chart, dimension):
+    u = np.random.default_rng(0).normal(size=(dimension, 20))
+    z, jacobian = chart.from_stan(u)
+    back, forward_jacobian = chart.to_stan(z)
+    assert back == pytest.approx(u)
+    assert forward_jacobian == pytest.approx(jacobian)
+    steps = 1e-6 * np.eye(dimension)[:, :, None]
+    slopes = np.array([chart.to_stan(z + h)[0] - chart.to_stan(z - h)[0] for h in steps]) / 2e-6
+    assert np.abs(np.linalg.det(slopes.T)) == pytest.approx(jacobian, rel=1e-5)
+
+
+def three_modes(points):
+    """Masses 5, 2 and 0.01, with widths from 1e-6 to 1; the second is a banana."""
+    x, y = points
+    parts = [
+        np.log(5) + stats.norm.logpdf(x, 40, 1e-6) + stats.norm.logpdf(y, 0, 1),
+        np.log(2) + stats.norm.logpdf(x) + stats.norm.logpdf(y, x**2 / 2, 0.3),
+        np.log(0.01) + stats.norm.logpdf(x, -30, 0.1) + stats.norm.logpdf(y, -30, 0.1),
+    ]
+    return special.logsumexp(parts, axis=0)
+
+
+def test_every_mode_counts_and_the_error_is_true():
+    starts = np.array([[40 + 3e-6, 1, 0.5, -29.0], [1, 1, 0, -31.0]])
+    modes = find_modes(three_modes, [NaturalChart({})], starts)
+    assert sorted(modes.centers[:, 0]) == pytest.approx([-30, 0, 40], abs=0.5)
+    runs = []
+    for seed in range(30):
+        rng = np.random.default_rng(seed)
+        runs.append(estimate_evidence(three_modes, adapt(three_modes, modes, rng)[0], 0.005, rng))
+    errors = np.array([run.logml for run in runs]) - np.log(7.01)
+    actual = np.sqrt(np.mean(errors**2))
+    assert actual < 0.005
+    assert 0.7 < np.mean([run.mcse for run in runs]) / actual < 1.5
