@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+import hashlib
 import platform
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -152,6 +153,7 @@ def _environment_of(folder: Path | None) -> jinja2.Environment:
         "counted": apa.count,
         "strength": evidence.strength,
         "side": side,
+        "digest": lambda texts: hashlib.sha256("".join(texts).encode()).hexdigest(),
         "label": jinja2.pass_context(lambda c, name: names.label(name, c["settings"].labels)),
         "file_name": lambda path: re.split(r"[/\\]", path)[-1],
         "sentence_case": lambda text: text[:1].upper() + text[1:],

@@ -104,8 +104,13 @@ class Drawing:
     def image(self, image_format: str) -> bytes:
         """Return an SVG, PDF or 300-dpi PNG file that holds no date."""
         import matplotlib.style
+        from matplotlib.text import Text
 
         content = io.BytesIO()
         with matplotlib.style.context(["default", _STYLE]):
-            self.figure().savefig(content, format=image_format, metadata=_NO_DATES[image_format])
+            figure = self.figure()
+            if any(len(text.get_fontfamily()) > 1 for text in figure.findobj(Text)):
+                # A fallback font may not be TrueType, which is all that type 42 can embed.
+                matplotlib.rcParams["pdf.fonttype"] = 3
+            figure.savefig(content, format=image_format, metadata=_NO_DATES[image_format])
         return content.getvalue()

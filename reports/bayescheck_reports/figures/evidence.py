@@ -69,7 +69,7 @@ def plot_robustness(result: Any, *, ax: Axes | None = None, labels: Labels = Non
     marks: tuple[tuple[str, float, float, dict[str, Any]], ...] = (
         ("Prior used", found.scale_used, result.log_bf10, {"marker": "o", "color": style.ACCENT}),
         (
-            "Maximum",
+            "Best for H₁",
             found.best_scale,
             found.max_log_bf10,
             {"marker": "^", "color": style.INK, "mfc": "white"},

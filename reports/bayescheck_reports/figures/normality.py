@@ -32,7 +32,9 @@ def plot_histogram(
     return style.name_axes(ax, _axis_name(result, labels), "Density")
 
 
-def plot_qq(result: Any, *, ax: Axes | None = None, labels: Labels = None) -> Axes:
+def plot_qq(
+    result: Any, *, ax: Axes | None = None, labels: Labels = None, y_label: str = ""
+) -> Axes:
     """Draw the Q–Q plot with the normal model's pointwise 95% posterior predictive band."""
     picture, ax = style.require(result, "picture", _NEEDED)(), style.prepared(ax)
     scores = picture.normal_quantiles
@@ -40,7 +42,7 @@ def plot_qq(result: Any, *, ax: Axes | None = None, labels: Labels = None) -> Ax
     ax.plot(scores, picture.normal_line, color=style.INK, linewidth=0.8)
     size = 2.5 if scores.size > 60 else 3.5
     ax.plot(scores, picture.sample_quantiles, "o", color=style.ACCENT, markersize=size, mew=0)
-    return style.name_axes(ax, "Normal quantile", _axis_name(result, labels))
+    return style.name_axes(ax, "Normal quantile", y_label or _axis_name(result, labels))
 
 
 def _axis_name(result: Any, labels: Labels) -> str:

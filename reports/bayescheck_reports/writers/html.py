@@ -29,7 +29,8 @@ table { border-collapse: collapse; width: 100%; border-block: 1px solid; line-he
 thead { border-bottom: 1px solid }
 th, td { padding: 4pt; font-weight: normal; text-align: left; vertical-align: top }
 th { vertical-align: bottom }
-.number { text-align: right }
+.right { text-align: right }
+.center { text-align: center }
 .note { font-size: 10pt; line-height: 1.4; margin-top: .6em }
 @media screen { table { min-width: 6in } }
 table { table-layout: fixed }
@@ -73,7 +74,7 @@ def _table(table: Table, paper: str) -> str:
     columns = layout.columns(table, paper)
 
     def row(cells: tuple[Text, ...], tag: str) -> str:
-        styles = (' class="number"' if numeric else "" for numeric in columns.numeric)
+        styles = ("" if side == "left" else f' class="{side}"' for side in columns.sides)
         pairs = zip(cells, styles, strict=True)
         return f"<tr>{''.join(f'<{tag}{style}>{_text(c)}</{tag}>' for c, style in pairs)}</tr>\n"
 

@@ -19,6 +19,7 @@ _PREAMBLE = r"""\usepackage[margin=1in]{geometry}
 \setlength{\parindent}{0.5in}
 \setlength{\tabcolsep}{PADDINGpt}
 \setlength{\LTpre}{0pt}\setlength{\LTpost}{0pt}
+\setlength{\intextsep}{20pt}
 \clubpenalty=10000 \widowpenalty=10000
 \setcounter{secnumdepth}{0}
 \makeatletter
@@ -27,7 +28,7 @@ _PREAMBLE = r"""\usepackage[margin=1in]{geometry}
 \renewcommand{\subsubsection}{\@startsection{subsubsection}{3}{0pt}{0pt}{1sp}{\bfseries\itshape}}
 \makeatother
 \newenvironment{exhibit}
-  {\par\addvspace{12pt}\noindent\begin{minipage}{\linewidth}\raggedright}
+  {\par\addvspace{18pt}\noindent\begin{minipage}{\linewidth}\raggedright}
   {\end{minipage}\par\addvspace{18pt}}
 \newcommand{\exhibittitle}[2]{\textbf{#1}\newline\emph{#2}\par\vspace{6pt}}
 \newcommand{\exhibitnote}[1]{{\par\vspace{6pt}\setstretch{1.05}\small\noindent#1\par}}
@@ -35,6 +36,7 @@ _PREAMBLE = r"""\usepackage[margin=1in]{geometry}
 \newcommand{\code}[1]{{\par\nopagebreak\smallskip\setstretch{1.1}\footnotesize
   \leftskip=0.5in\noindent#1\par\medskip}}
 \newcolumntype{L}[1]{>{\raggedright\arraybackslash}p{\dimexpr#1\linewidth-2\tabcolsep}}
+\newcolumntype{C}[1]{>{\centering\arraybackslash}p{\dimexpr#1\linewidth-2\tabcolsep}}
 \newcolumntype{R}[1]{>{\raggedleft\arraybackslash}p{\dimexpr#1\linewidth-2\tabcolsep}}"""
 _UNICODE_ONLY = (
     r"\ifPDFTeX\errmessage{This report has characters that pdflatex cannot set. "
@@ -83,7 +85,7 @@ class _Writer:
         note = rf"\exhibitnote{{{self._text(block.note)}}}" if block.note else ""
         if isinstance(block, Table) and len(block.rows) > layout.SHORT_TABLE:
             return "\n".join(
-                [r"\par\addvspace{12pt}", self._table(block, title), note, r"\bigskip"]
+                [r"\par\addvspace{18pt}", self._table(block, title), note, r"\bigskip"]
             )
         if isinstance(block, Table):
             return "\n".join(
@@ -101,10 +103,8 @@ class _Writer:
     def _table(self, table: Table, long_title: str = "") -> str:
         """A long table holds its own title, so that no page break can part them."""
         columns = layout.columns(table, self.paper)
-        pairs = zip(columns.numeric, columns.shares, strict=True)
-        kinds = "".join(
-            f"{'R' if numeric else 'L'}{{{share - 5e-5:.4f}}}" for numeric, share in pairs
-        )
+        pairs = zip(columns.sides, columns.shares, strict=True)
+        kinds = "".join(f"{side[0].upper()}{{{share - 5e-5:.4f}}}" for side, share in pairs)
         header, *rows = (
             " & ".join(map(self._cell, row)) + r" \\" for row in (table.header, *table.rows)
         )

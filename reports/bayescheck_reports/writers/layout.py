@@ -18,10 +18,10 @@ _POINT_SIZES = (10, 9, 8, 7)
 
 @dataclass(frozen=True)
 class Columns:
-    """Each column's share of the line, whether it holds numbers, and the font size that fits."""
+    """Each column's share of the line, the side that it keeps to, and the font size that fits."""
 
     shares: tuple[float, ...]
-    numeric: tuple[bool, ...]
+    sides: tuple[str, ...]
     points: int
 
 
@@ -44,11 +44,14 @@ def breakable(text: str, longest: int) -> list[str]:
 
 def columns(table: Table, paper: str) -> Columns:
     """Give each column room for its longest word, and share the rest by what each could use."""
-    least, most, numeric = [], [], []
+    least, most, sides = [], [], ["left"]
     for index, (title, *cells) in enumerate(zip(table.header, *table.rows, strict=True)):
         texts = [text for text in map(characters, cells) if text not in ("", "—")]
-        numbers = sum(bool(re.match(r"[<>\[\s−.]*[\d∞]", text)) for text in texts)
-        numeric.append(index > 0 and 2 * numbers >= len(texts))
+        numbers = sum(bool(re.match(r"BF|[<>≤≥\[\s−.]*[\d∞]", text)) for text in texts)
+        if index:
+            # Words set flush left would touch a column of numbers before them.
+            words_side = "left" if sides[-1] == "left" else "center"
+            sides.append("right" if 2 * numbers >= len(texts) else words_side)
         least.append(max(map(_longest_word, (title, *cells))))
         most.append(max([least[-1], 0.6 * _ems(characters(title)), *map(_ems, texts)]))
     room = 72 * line_inches(paper) - 2 * CELL_PADDING * len(least)
@@ -62,7 +65,7 @@ def columns(table: Table, paper: str) -> Columns:
         points * (low + given * (high - low) + extra) + 2 * CELL_PADDING
         for low, high in zip(least, most, strict=True)
     ]
-    return Columns(tuple(width / sum(widths) for width in widths), tuple(numeric), points)
+    return Columns(tuple(width / sum(widths) for width in widths), tuple(sides), points)
 
 
 def _longest_word(text: Text) -> float:

@@ -22,11 +22,10 @@ _PREAMBLE = """
 #let mono(it) = text(font: "DejaVu Sans Mono", size: 8.5pt, it)
 #let body(it) = par(first-line-indent: (amount: 0.5in, all: true), it)
 #let reference(it) = par(hanging-indent: 0.5in, it)
-#let code(it) = block(inset: (left: 0.5in), above: 0.7em, breakable: false, par(leading: 0.4em, it))
-#let floating(it) = place(bottom + left, float: true, clearance: 2em, it)
+#let code(it) = block(inset: (left: 0.5in), above: 1.3em, par(leading: 0.4em, it))
 #show "1/ν": box
 #let exhibit(number, title, content, note, long) = block(
-  width: 100%, breakable: long, above: 1.5em, below: 2em, {
+  width: 100%, breakable: long, above: 1.5em, below: 1.6em, {
   block(sticky: true, below: 0.9em, strong(number) + linebreak() + emph(title))
   set par(leading: 0.3em)
   content
@@ -68,8 +67,7 @@ def _compiled(source: bytes, system_fonts: bool) -> bytes:
 def _block(block: Block, paper: str) -> str:
     if isinstance(block, Heading):
         page = "#pagebreak(weak: true)\n" if block.new_page else ""
-        flush = "#place.flush()\n" if block.level < 3 else ""
-        return f"{flush}{page}#heading(level: {block.level}, {_text(block.text)})"
+        return f"{page}#heading(level: {block.level}, {_text(block.text)})"
     if isinstance(block, Paragraph):
         return f"#{block.style}({_text(block.text)})"
     if isinstance(block, Table):
@@ -79,8 +77,7 @@ def _block(block: Block, paper: str) -> str:
         body = f'image(bytes({image}), format: "svg", width: 100%, alt: {_literal(alt)})'
         is_long = False
     parts = (_literal(block.label), _text(block.title), body, _text(block.note))
-    exhibit = f"exhibit({', '.join(parts)}, {str(is_long).lower()})"
-    return f"#{exhibit}" if isinstance(block, Table) else f"#floating({exhibit})"
+    return f"#exhibit({', '.join(parts)}, {str(is_long).lower()})"
 
 
 def _table(table: Table, paper: str) -> str:
@@ -89,7 +86,7 @@ def _table(table: Table, paper: str) -> str:
     header = ", ".join(f"table.cell(align: bottom, {_cell(cell)})" for cell in table.header)
     arguments = [
         f"columns: ({''.join(f'{share:.4f}fr, ' for share in columns.shares)})",
-        f"align: ({''.join('right, ' if numeric else 'left, ' for numeric in columns.numeric)})",
+        f"align: ({', '.join(columns.sides)},)",
         f"stroke: none, inset: {layout.CELL_PADDING}pt",
         f"table.header({rule}, {header}, {rule})",
         *(_cell(cell) for row in table.rows for cell in row),

@@ -103,6 +103,7 @@ def _add_figure(word: Any, figure: Figure, paper: str) -> None:
     paragraph.paragraph_format.keep_with_next = bool(figure.note)
     image = io.BytesIO(figure.drawing.image("png"))
     picture = paragraph.add_run().add_picture(image, width=Inches(layout.line_inches(paper)))
+    picture._inline.attrib.update({f"dist{edge}": "0" for edge in "TBLR"})
     picture._inline.docPr.set("descr", inline.plain(figure.alt))
 
 
@@ -121,7 +122,7 @@ def _add_table(word: Any, table: Table, paper: str) -> None:
         flags = ("cantSplit", "tblHeader") if index == 0 else ("cantSplit",)
         row._tr.get_or_add_trPr().extend(map(_element, flags))
         edges = ("top", "bottom") if index == 0 else ("bottom",) if index == last else ()
-        for cell, text, numeric in zip(row.cells, texts, columns.numeric, strict=True):
+        for cell, text, side in zip(row.cells, texts, columns.sides, strict=True):
             if edges:
                 rules = (_element(edge, val="single", sz="4", color="000000") for edge in edges)
                 cell._tc.get_or_add_tcPr().append(_element("tcBorders", *rules))
@@ -129,7 +130,7 @@ def _add_table(word: Any, table: Table, paper: str) -> None:
                 cell.vertical_alignment = WD_ALIGN_VERTICAL.BOTTOM
             paragraph = _fill(cell.paragraphs[0], text)
             paragraph._p.style = style
-            paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT if numeric else None
+            paragraph.alignment = getattr(WD_ALIGN_PARAGRAPH, side.upper())
             is_kept = last <= layout.SHORT_TABLE or not 2 <= index < last - 1
             paragraph.paragraph_format.keep_with_next = is_kept
             for run in paragraph.runs:
