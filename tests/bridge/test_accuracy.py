@@ -85,6 +85,12 @@ def test_warps_invert_and_know_their_jacobian(fit, rng):
     np.testing.assert_allclose(np.linalg.slogdet(slopes)[1], log_jacobian, atol=1e-5)
 
 
+def test_error_allows_for_a_tail_that_no_draw_reached():
+    # Both samples see a constant ratio, though a far mode holds 0.01% of the mass.
+    run = run_bridge(*np.full((2, 4, 1000), np.log(0.9999)), 4000, 100)
+    assert abs(run.summary.logml) < run.summary.mcse_logml < 2e-4
+
+
 def test_mixing_matches_the_library(rng):
     from arviz_stats.base import array_stats
 

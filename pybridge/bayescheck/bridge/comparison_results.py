@@ -46,7 +46,7 @@ class Comparison(Result):
         rows = [
             [m.name, with_error(m.logml, m.estimate.mcse_logml), *m.estimate.diagnostic_cells()]
             if m.estimate
-            else [m.name, f"{m.logml:.5f}", *[""] * len(DIAGNOSTICS_HEADER)]
+            else [m.name, with_error(m.logml, None), *[""] * len(DIAGNOSTICS_HEADER)]
             for m in self.models
         ]
         return [Table(header, rows), *caution_blocks(self.warnings, self.notes)]
@@ -83,12 +83,11 @@ class BayesFactor(Comparison):
 
     def blocks(self) -> Sequence[str | Table]:
         first, second = (model.name for model in self.models)
-        log_text = f"{self.log_bf:.5f}" if self.mcse is None else with_error(self.log_bf, self.mcse)
         word = strength(self.log_bf)
         favoured = "" if word == INCONCLUSIVE else f" for {first if self.log_bf > 0 else second}"
         return [
             f"Bayes factor of {first} over {second}",
-            f"BF = {format_bf(self.log_bf)}, log BF = {log_text}\n"
+            f"BF = {format_bf(self.log_bf)}, log BF = {with_error(self.log_bf, self.mcse)}\n"
             + (f"The evidence{favoured} is {word}." if self.converged else "Not converged."),
             *self._model_blocks(),
         ]

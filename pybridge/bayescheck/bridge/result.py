@@ -1,6 +1,5 @@
 """The result of bridge sampling."""
 
-import math
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -135,10 +134,12 @@ class BridgeResult(Result):
 DIAGNOSTICS_HEADER = ("R-hat", "ESS", "Tail", "Converged")
 
 
-def with_error(value: float, mcse: float) -> str:
-    """Format a log estimate down to the second digit of its standard error."""
-    decimals = min(max(1 - math.floor(math.log10(mcse)), 2), 6) if 0 < mcse < math.inf else 5
-    return f"{value:.{decimals}f} (MCSE {mcse:.{decimals}f})"
+def with_error(value: float, mcse: float | None) -> str:
+    """Format a log estimate, with its standard error if it has one."""
+    if not mcse:
+        return f"{value:.4f}"
+    decimals = 4 if mcse < 0.01 else 3
+    return f"{value:.{decimals}f} (MCSE {max(mcse, 1e-4):.{decimals}f})"
 
 
 def caution_blocks(doubts: Sequence[Caution], notes: Sequence[Caution]) -> list[str]:

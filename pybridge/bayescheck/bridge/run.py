@@ -51,7 +51,9 @@ def run_bridge(posterior: Floats, proposal: Floats, neff: float, maxiter: int) -
     # The floor ignores gaps too small to move the estimate.
     mismatch = abs(gaps[0].mean()) / np.sqrt(sum(variances_of_means(*gaps)) + 1e-7)
 
-    variances = variances_of_means(*terms)
+    from_posterior, from_proposal = variances_of_means(*terms)
+    # A tail that holds one draw's share of the mass often gets no draw, and so shows no variance.
+    variances = from_posterior + (posterior.size + proposal.size) ** -2.0, from_proposal
     mcse = float(np.sqrt(sum(variances)))
     summary = Repetition(logml=estimate.logml + offset, mcse_logml=mcse, niter=niter)
     return Run(summary, bool(estimate.converged), *variances, tail_shape(*terms), float(mismatch))
