@@ -1,4 +1,4 @@
-"""The default check on awkward samples: against itself with another seed, and against brute force."""
+"""The default check on awkward samples: against a second seed, and against brute force."""
 
 import argparse
 import time

@@ -92,7 +92,7 @@ def test_the_null_against_quadrature_without_standardising(n):
 def test_with_no_data_the_evidence_is_one(priors):
     for name, hypothesis in choose(ALTERNATIVES, priors).items():
         if name != "bimodal":
-            assert prior_run(hypothesis, 0.0065)[1].logml == pytest.approx(0, abs=0.007)
+            assert prior_run(hypothesis, 0.007)[1].logml == pytest.approx(0, abs=0.007)
 
 
 @pytest.mark.parametrize(
@@ -108,7 +108,7 @@ def test_the_bimodal_regions_mass(priors, distance, theta):
     middles = np.arange(0.5, 1500) / 1500
     needed = np.interp(np.abs(special.logit(theta.ppf(middles))), limit, separation)
     mass = np.mean(2 * distance.sf(2 * needed[:, None] * stats.gamma(2).ppf(middles)))
-    found = prior_run(choose(["bimodal"], priors)["bimodal"], 0.0065)[1].logml
+    found = prior_run(choose(["bimodal"], priors)["bimodal"], 0.007)[1].logml
     assert found == pytest.approx(np.log(mass), abs=0.004)
 
 

@@ -68,7 +68,7 @@ def test_a_syntax_error_is_the_programs_fault(program):
 
 
 def test_a_bridgestan_source_tree_is_used_once_and_cached(program, tmp_path, monkeypatch):
-    """The tree is a stand-in whose Makefile copies the program; the client's call is the real one."""
+    """The client's call is real; the tree is a stand-in whose Makefile copies the program."""
     tree = tmp_path / "tree"
     tree.mkdir()
     (tree / "Makefile").write_text(

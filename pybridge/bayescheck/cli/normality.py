@@ -60,7 +60,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
     add = parser.add_argument_group("computing").add_argument
     add("--sampler", choices=["adaptive", "nuts"], help="nuts needs CmdStan")
-    add("--target-error", metavar="E", type=float, help="of each log marginal likelihood (0.0065)")
+    add("--target-error", metavar="E", type=float, help="of each log marginal likelihood (0.007)")
     add("--seed", metavar="N", type=int, help="the random seed (1)")
     add("--workers", metavar="N", type=int, help="processes for many checks (every core)")
 

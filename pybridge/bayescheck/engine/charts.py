@@ -43,19 +43,22 @@ class Axis(Protocol):
 
 @dataclass(frozen=True)
 class Stretched:
-    """Through asinh, which turns polynomial tails into exponential ones."""
+    """Linear near the location, then logarithmic, and far out like the cube root of 1 / u.
+
+    A Cauchy tail, which the data need not cut off, so becomes nearly a normal one.
+    """
 
     location: float
     scale: float
 
     def to_stan(self, z: Floats) -> Floats:
-        return self.location + self.scale * np.sinh(z)
+        return self.location + self.scale * np.sinh(6 * np.arctanh(z / 6))
 
     def from_stan(self, u: Floats) -> Floats:
-        return np.arcsinh((u - self.location) / self.scale)
+        return 6 * np.tanh(np.arcsinh((u - self.location) / self.scale) / 6)
 
     def slope(self, z: Floats) -> Floats:
-        return self.scale * np.cosh(z)
+        return self.scale * np.cosh(6 * np.arctanh(z / 6)) / (1 - (z / 6) ** 2)
 
 
 class AboveBound:

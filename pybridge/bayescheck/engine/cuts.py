@@ -8,7 +8,7 @@ from bayescheck.core.types import Floats
 from bayescheck.engine.points import Points
 
 _EVEN_CUTS = 16
-_WIDEST_GAPS = 4
+_MOST_GAPS = 100
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,8 @@ class Cuts:
 def cut_sample(points: Points) -> Cuts:
     """Cut at even steps, at the widest gaps, and one, two and three values from either end."""
     x, weight, last = points.x, points.weight, points.x.size - 1
-    gaps = np.argsort(np.diff(x))[-_WIDEST_GAPS:] + 1
+    # In a long tail each gap can hold a mode, and larger samples have more such gaps.
+    gaps = np.argsort(np.diff(x))[-min(4 + int(np.sqrt(points.size) / 2), _MOST_GAPS) :] + 1
     even = np.arange(1, _EVEN_CUTS) * x.size // _EVEN_CUTS
     places = np.concatenate([gaps, even, [1, 2, 3, last - 2, last - 1, last]])
     is_upper = np.arange(x.size) >= np.unique(places.clip(1, last))[:, None]

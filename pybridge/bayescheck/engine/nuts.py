@@ -31,7 +31,7 @@ def evidence_by_nuts(posterior: Posterior, rng: np.random.Generator) -> Evidence
     """Sample from every mode, and bridge each region on its own."""
     nuts.require_cmdstan()
     with np.errstate(all="ignore"):
-        proposal = posterior.adapted_proposal(_POINTS_ERROR, rng)  # also settles the points
+        proposal = posterior.evidence(_POINTS_ERROR, rng).proposal  # also settles the points
         modes = posterior.modes(rng)
         homes = np.resize(np.arange(modes.weights.size), max(modes.weights.size, _FEWEST_CHAINS))
         chains = _sample(posterior, modes.center_points().T[homes], rng)

@@ -18,10 +18,10 @@ from bayescheck.engine.sampler import Batch, Evidence, adapt, estimate_evidence
 from bayescheck.engine.sobol import student_t_points
 from bayescheck_stan.model import constrain, load_built_in, log_densities, unconstrain
 
-# A rule is checked against one this many levels finer, at this many draws.
+# A rule is checked against one this many levels finer, at about this many draws.
 _CHECK_LEVELS = 2
-_CHECK_DRAWS = 128
-_MOST_STARTS_PER_PATH = 4
+_FIRST_PROBES, _LAST_PROBES = 48, 96
+_MOST_STARTS_PER_PATH = 6
 _BLIND_STARTS = 16
 # A rule this far off may have moved or hidden a mode, so the search starts again.
 _MISLEADING_DISCREPANCY = 0.4
@@ -83,15 +83,16 @@ class Posterior:
     def evidence(self, target_error: float, rng: np.random.Generator) -> Evidence:
         """Find the modes, adapt a proposal to them, and bridge."""
         with np.errstate(all="ignore"):  # the far tails overflow harmlessly
-            proposal = self.adapted_proposal(target_error, rng)
-            return estimate_evidence(self.log_density, proposal, target_error, rng)
-
-    def adapted_proposal(self, target_error: float, rng: np.random.Generator) -> Proposal:
-        """Return a proposal for every mode, refining the points until that changes nothing."""
-        while True:
-            proposal, batch = adapt(self.log_density, self.modes(rng), rng)
-            if self._refine(batch, tolerance=target_error / 2) < _MISLEADING_DISCREPANCY:
-                return proposal
+            proposal = self._adapted_proposal(target_error, rng)
+            while True:
+                evidence = estimate_evidence(self.log_density, proposal, target_error, rng)
+                # Only the final proposal reaches the tails, where a rule fails first.
+                if (
+                    self._refine(evidence.batch, target_error, _LAST_PROBES << min(self.level, 2))
+                    == 0
+                ):
+                    return evidence
+                proposal = evidence.proposal
 
     def modes(self, rng: np.random.Generator) -> Proposal:
         """Return the Laplace approximation of each mode."""
@@ -104,11 +105,17 @@ class Posterior:
         others = find_modes(self.log_density, self.charts[:1], starts)
         return modes.joined(replace(others, charts=self.charts))
 
+    def _adapted_proposal(self, target_error: float, rng: np.random.Generator) -> Proposal:
+        while True:
+            proposal, batch = adapt(self.log_density, self.modes(rng), rng)
+            if self._refine(batch, target_error, _FIRST_PROBES) < _MISLEADING_DISCREPANCY:
+                return proposal
+
     def _points(self, level: int) -> list[Points]:
         return [rules.at(level) for rules in self.problem.samples]
 
     def _starts(self, rng: np.random.Generator) -> Floats:
-        parameters, points = self.problem.parameters, self._points(self.level + 1)
+        parameters, points = self.problem.parameters, self._points(self.level + _CHECK_LEVELS)
         starts = np.empty((len(parameters), 0))
         if all(sample.x.size for sample in points):
             paths = self.problem.starts(*points)
@@ -127,21 +134,20 @@ class Posterior:
         candidates = 2 * student_t_points(len(self.problem.parameters), 256, 1, rng)[:, :, 0]
         return candidates[:, np.isfinite(self.log_density(candidates))][:, :_BLIND_STARTS]
 
-    def _refine(self, batch: Batch, tolerance: float) -> float:
-        """Raise the level until a finer rule agrees; return the worst discrepancy seen."""
-        probes = slice(None, None, max(batch.log_ratios.size // _CHECK_DRAWS, 1))
+    def _refine(self, batch: Batch, target_error: float, count: int) -> float:
+        """Raise the level until a finer rule agrees; return the worst discrepancy that was mended."""
+        probes = slice(None, None, batch.log_ratios.size // count | 1)
         points, coarse = batch.points[:, probes], batch.log_ratios[probes]
-        log_proposal = batch.log_proposal[probes]
-        discrepancies = [0.0]
+        log_proposal, worst = batch.log_proposal[probes], 0.0
         while not all(rules.is_exact(self.level) for rules in self.problem.samples):
             fine = log_densities(self.model(self.level + _CHECK_LEVELS), points.T) - log_proposal
             weights = np.fmax(np.exp(np.array([coarse, fine]) - np.nanmax(fine)), 0)
-            discrepancies.append(np.abs(weights[0] - weights[1]).sum() / weights[1].sum())
-            if discrepancies[-1] <= tolerance:
+            discrepancy = np.abs(weights[0] - weights[1]).sum() / weights[1].sum()
+            if not discrepancy > target_error / 2:
                 break
-            self.level += 1
+            self.level, worst = self.level + 1, max(worst, discrepancy)
             coarse = self.log_density(points) - log_proposal
-        return max(discrepancies)
+        return worst
 
 
 def _local_maxima(values: Floats, paths: Sequence[Floats]) -> list[int]:

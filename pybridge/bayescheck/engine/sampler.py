@@ -16,13 +16,17 @@ from bayescheck.engine.sobol import MOST_POINTS
 # Half of the scrambles are the bridge's posterior draws, and half its proposal draws.
 SCRAMBLES = 16
 _FIRST_COUNT = 128
-_GOOD_EFFICIENCY = 0.75
+# Adaptation stops at a good efficiency, or one refit after a fair one.
+_GOOD_EFFICIENCY, _FAIR_EFFICIENCY = 0.75, 0.45
 _MOST_ROUNDS = 12
 _MOST_COMPONENTS = 40
 # A weight this many times the mean shows a region that the proposal neglects.
-_ALARMING_WEIGHT = 15.0
+_ALARMING_WEIGHT = 8.0
 _MOST_ALARMS = 6
-_SAFETY_WIDTH = 1.1
+_SAFETY_WIDTH = 1.15
+# The variance is estimated from few scrambles (8%), and a run stops when it looks small (the rest).
+# benchmarks/awkward.py measures how true the resulting error is.
+_ERROR_ALLOWANCE = 1.15
 
 
 @dataclass(frozen=True)
@@ -86,12 +90,12 @@ def adapt(
     for round_number in range(_MOST_ROUNDS):
         # Enough points for every entry of every component's covariance.
         count = int(np.clip(8 * proposal.weights.size * dimension**2, 512, 4096))
-        batch = Batch.drawn(log_density, proposal, 1 << count.bit_length() - 1, 1, rng)
+        batch = Batch.drawn(log_density, proposal, _power_of_two(count), 1, rng)
         efficiency = batch.efficiency
         if efficiency > _GOOD_EFFICIENCY:
             break
         proposal = improved(proposal, batch)
-        if efficiency > 0.45 or (round_number > 3 and 0.1 < efficiency < 1.1 * best):
+        if efficiency > _FAIR_EFFICIENCY or (round_number > 3 and 0.1 < efficiency < 1.1 * best):
             break
         best = max(best, efficiency)
     return proposal, batch
@@ -108,17 +112,22 @@ def estimate_evidence(
         batch = Batch.pooled(batches)
         evidence = _bridge(batch, proposal)
         drawn = batch.log_ratios.size // SCRAMBLES
-        # One point must not move the estimate by much more than the error that we claim.
-        largest = batch.weights.max()
-        dominated = largest > max(_ALARMING_WEIGHT, target_error * batch.log_ratios.size)
-        if (dominated or evidence.mcse > 2.5 * target_error) and alarms < _MOST_ALARMS:
+        # No single point may move the estimate by a large part of the error that we claim.
+        heaviest = max(_ALARMING_WEIGHT, target_error * batch.log_ratios.size / 3)
+        is_poor = batch.weights.max() > heaviest or evidence.mcse > (2.5 + alarms) * target_error
+        if is_poor and alarms < _MOST_ALARMS:
             proposal, alarms = improved(proposal, batch), alarms + 1
-            batches, count = [], min(2 * count, MOST_POINTS // 8)
+            batches, count = [], _FIRST_COUNT << max(alarms - 2, 0)
         elif evidence.mcse <= target_error or drawn >= 2 * MOST_POINTS:
             return evidence
         else:
-            count = min(drawn * (1 if evidence.mcse < 1.6 * target_error else 2), MOST_POINTS)
-            count = 1 << int(np.log2(count))
+            growth = 1 if evidence.mcse < 1.6 * target_error else 2
+            count = _power_of_two(min(growth * drawn, MOST_POINTS))
+
+
+def _power_of_two(count: int) -> int:
+    """Round down to a size at which Sobol points are balanced."""
+    return 1 << (count.bit_length() - 1)
 
 
 def _bridge(batch: Batch, proposal: Proposal) -> Evidence:
@@ -138,15 +147,16 @@ def _bridge(batch: Batch, proposal: Proposal) -> Evidence:
         terms.mean(axis=0).var(ddof=1) / half
         for terms in (posterior_terms, estimate.proposal_terms.reshape(-1, half))
     )
-    # The variance is itself an estimate, so the error has Student's t distribution: give its SD.
-    mcse = float(np.sqrt(variance * (SCRAMBLES - 2) / (SCRAMBLES - 4)))
+    mcse = _ERROR_ALLOWANCE * float(np.sqrt(variance))
     size = batch.efficiency * batch.log_ratios.size
     return Evidence(estimate.logml, mcse, estimate.niter, size, batch, proposal)
 
 
 def improved(proposal: Proposal, batch: Batch) -> Proposal:
     """Split the heavier components, and fit them all to the batch's weighted points."""
-    weights = batch.weights
+    # Once the bulk is covered, a higher power draws the fit to where the variance comes from.
+    weights = batch.weights ** (1.5 if batch.efficiency > 0.3 else 1)
+    weights /= weights.mean()
     # Capped, so that a few lucky points cannot collapse the fit onto themselves.
     weights = np.minimum(weights, max(np.partition(weights, -10)[-10], weights.size / 50))
     used = np.flatnonzero(weights > 1e-6)

@@ -14,7 +14,7 @@ from bayescheck.engine.posterior import Posterior
 from bayescheck.engine.sampler import Evidence
 
 Sampler = Literal["adaptive", "nuts"]
-DEFAULT_TARGET_ERROR = 0.0065
+DEFAULT_TARGET_ERROR = 0.007
 # A robustness curve refits a model at these multiples of a prior's scale, to this error.
 SCALE_FACTORS = 4 ** np.linspace(-1, 1, 7)
 ROBUSTNESS_ERROR = 0.03

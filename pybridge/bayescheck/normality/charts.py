@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bayescheck.core.types import Floats
-from bayescheck.engine.charts import BetweenBounds, Stretched
+from bayescheck.engine.charts import BetweenBounds, Chart, Stretched
 from bayescheck.engine.points import Points
 
 
@@ -66,7 +66,7 @@ class BarelyBimodalChart:
 
 
 class MildSkewChart:
-    """The skew-normal's mean, log SD, and asinh of alpha."""
+    """The skew-normal's mean, log SD, and stretched alpha."""
 
     _ALPHA = Stretched(0, 0.4)
 
@@ -87,6 +87,44 @@ class MildSkewChart:
 
     def suits(self, u: Floats) -> np.ndarray:
         return np.abs(u[2]) < 5
+
+
+@dataclass(frozen=True)
+class EdgeChart:
+    """The skew-normal's distance from an extreme value, in units of its edge's own width.
+
+    That width shrinks like 1 / alpha until it meets the spacing of the data.
+    """
+
+    extreme: float
+    sign: int
+    size: float
+    _ALPHA = Stretched(0, 1)
+
+    def to_stan(self, z: Floats) -> tuple[Floats, Floats]:
+        distance, log_omega, stretch = z
+        alpha = self._ALPHA.to_stan(stretch)
+        width = self._width(alpha)
+        u = np.array([self.extreme + width * distance, log_omega, alpha])
+        return u, width * self._ALPHA.slope(stretch)
+
+    def from_stan(self, u: Floats) -> tuple[Floats, Floats]:
+        stretch, width = self._ALPHA.from_stan(u[2]), self._width(u[2])
+        z = np.array([(u[0] - self.extreme) / width, u[1], stretch])
+        return z, width * self._ALPHA.slope(stretch)
+
+    def _width(self, alpha: Floats) -> Floats:
+        return 1 / np.sqrt(1 + alpha**2) + 1 / self.size
+
+    def suits(self, u: Floats) -> np.ndarray:
+        in_widths = self.from_stan(u)[0][0] * np.exp(-u[1])
+        return (self.sign * u[2] > 5) & (np.abs(in_widths) < 3)
+
+
+def skew_charts(points: Points) -> list[Chart]:
+    """Return charts for a mild skew, and for a sharp edge at either end of the data."""
+    ends = zip(points.x[[0, -1]], (1, -1), strict=True) if points.x.size else ()
+    return [MildSkewChart(), *(EdgeChart(x, sign, points.size) for x, sign in ends)]
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from bayescheck.engine.points import Points, Rules
 from bayescheck.engine.posterior import Posterior, Problem
 from bayescheck.engine.sampler import Evidence
 from bayescheck.engine.settings import Sampling
-from bayescheck.normality.hypotheses import HYPOTHESES, THESIS_HYPOTHESES, Hypothesis, choose
+from bayescheck.normality.hypotheses import HYPOTHESES, NULL, THESIS_HYPOTHESES, Hypothesis, choose
 from bayescheck.normality.sample import collapsed, standardised
 
 NO_DATA = Points(np.empty(0), np.empty(0))
@@ -53,8 +53,10 @@ def run_models(
     runs = {}
     for name, hypothesis in hypotheses.items():
         if not hypothesis.is_unbounded(hypothesis.parameters, rules.exact):
+            # The normal likelihood is quadratic, so the coarsest rule is exact for it.
+            sample = Rules(rules.at(0)) if name == NULL else rules
             rng = sampling.generator(name)
-            posterior = posterior_of(hypothesis, rules, sampling.target_error)
+            posterior = posterior_of(hypothesis, sample, sampling.target_error)
             evidence = sampling.evidence(posterior, rng)
             runs[name] = Run(posterior, evidence, ModelFit.of(posterior, evidence, rng))
     return runs

@@ -93,7 +93,7 @@ HYPOTHESES = {
             Parameter("alpha", Prior.cauchy(0, 0.2)),
         ),
         starts.skewed_starts,
-        charts=lambda points: [charts.MildSkewChart()],
+        charts=charts.skew_charts,
         shape=("alpha",),
     ),
     "heavy_tailed": Hypothesis(
