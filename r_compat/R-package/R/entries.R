@@ -44,7 +44,7 @@ print.bayescheck_fit <- function(x, digits_summary = 2, ...) {
 
 new_bridge <- function(model) {
   structure(
-    list(logml = model$logml, niter = model$niter, method = "mixture", mcse_logml = model$mcse_logml),
+    c(model[c("logml", "niter", "mcse_logml")], method = "mixture"),
     class = c("bayescheck_bridge", "bridge")
   )
 }

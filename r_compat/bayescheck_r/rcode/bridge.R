@@ -30,7 +30,8 @@ bridge_internals <- function(draws, lb, ub, prior) {
   errors <- bridgesampling::error_measures(normal)
   list(
     runs = list(
-      normal = inputs(normal), warp3 = inputs(warp3), "normal with use_neff" = inputs(weighted, neff)
+      normal = inputs(normal), warp3 = inputs(warp3),
+      "normal with use_neff" = inputs(weighted, neff)
     ),
     re2 = errors$re2, cv = errors$cv, bf = bridgesampling::bf(normal, warp3)$bf,
     post_prob = bridgesampling::post_prob(normal, warp3, prior_prob = prior)[[1]]

@@ -31,7 +31,8 @@ climb <- function(fit, start) {
       method = "BFGS", hessian = TRUE, control = list(maxit = 500, reltol = 1e-12)
     )
     root <- chol(top$hessian)
-    list(point = top$par, height = -top$value, root = root, mass = -top$value - sum(log(diag(root))))
+    mass <- -top$value - sum(log(diag(root)))
+    list(point = top$par, height = -top$value, root = root, mass = mass)
   }
   tryCatch(attempt_climb(), error = function(condition) NULL)
 }
@@ -64,55 +65,65 @@ cell_of <- function(modes, points) {
 }
 
 chain_from <- function(fit, data, mode, draws) {
-  unconstrained_draws(rstan::sampling(
+  unconstrained_draws(suppressWarnings(rstan::sampling(
     rstan::get_stanmodel(fit), data = data, init = list(rstan::constrain_pars(fit, mode$point)),
     chains = 1, warmup = 500, iter = 500 + draws, refresh = 0, control = list(adapt_delta = 0.9)
-  ))
+  )))
 }
 
-bridge_cell <- function(fit, modes, cell, points, batches) {
+# One estimate of the log integral of exp(`density`) from each stretch of the draws.
+bridge_batches <- function(points, density, batches) {
   colnames(points) <- paste0("u", seq_len(ncol(points)))
   unbounded <- setNames(rep(Inf, ncol(points)), colnames(points))
-  within_cell <- function(point, data) {
-    if (length(modes) == 1 || cell_of(modes, rbind(point)) == cell) log_density(fit, point) else -Inf
-  }
   vapply(split(seq_len(nrow(points)), cut(seq_len(nrow(points)), batches)), function(rows) {
     bridgesampling::bridge_sampler(
-      points[rows, , drop = FALSE], log_posterior = within_cell, data = NULL,
-      lb = -unbounded, ub = unbounded, silent = TRUE
+      points[rows, , drop = FALSE], log_posterior = function(point, data) density(point),
+      data = NULL, lb = -unbounded, ub = unbounded, silent = TRUE
     )$logml
   }, 0)
 }
 
-# bridgesampling's own error estimate runs low on these chains, so the error is measured instead,
+# The same after asinh has drawn in the heavy tails that a normal proposal cannot follow.
+tamed_batches <- function(points, density, batches) {
+  centre <- apply(points, 2, median)
+  width <- 2 * apply(points, 2, mad)
+  tamed <- function(point) density(centre + width * sinh(point)) + sum(log(width * cosh(point)))
+  bridge_batches(asinh(scale(points, centre, width)), tamed, batches)
+}
+
+# bridgesampling's own error estimate runs low on these chains, so errors are measured instead,
 # from the spread of `batches` separate estimates. `coverage` is the share of the posterior that
-# the chain of `fit` reproduces, cell by cell.
-all_modes <- function(fit, data, starts = 60, batches = 12, draws = 800 * batches) {
+# the run's own chain reproduces, cell by cell.
+both_estimates <- function(run, data, starts = 60, batches = 12, draws = 800 * batches) {
+  fit <- run$fit
   own <- unconstrained_draws(fit)
   modes <- find_modes(fit, own[nrow(own), ], starts)
   points <- do.call(rbind, lapply(modes, function(mode) chain_from(fit, data, mode, draws)))
   # A mode that even its own chain leaves is part of its neighbours.
   modes <- modes[tabulate(cell_of(modes, points), length(modes)) >= draws / 8]
   cells <- cell_of(modes, points)
-  logmls <- sapply(seq_along(modes), function(cell) {
-    bridge_cell(fit, modes, cell, points[cells == cell, , drop = FALSE], batches)
-  })
+  estimates <- function(cell, bridge) {
+    density <- function(point) {
+      inside <- length(modes) == 1 || isTRUE(cell_of(modes, rbind(point)) == cell)
+      if (inside) log_density(fit, point) else -Inf
+    }
+    suppressWarnings(bridge(points[cells == cell, , drop = FALSE], density, batches))
+  }
+  logmls <- sapply(seq_along(modes), estimates, tamed_batches)
   logml <- log_sum_exp(colMeans(logmls))
   share <- exp(colMeans(logmls) - logml)
-  visits <- tabulate(cell_of(modes, own), length(modes)) / nrow(own)
-  error <- sd(logmls %*% share) / sqrt(batches)
-  list(
-    logml = logml, error = error, batches = batches, modes = length(modes),
-    coverage = sum(pmin(share, visits)),
-    error_of_one_chain = error * sqrt(nrow(points) / nrow(own))
-  )
-}
 
-both_estimates <- function(run, data) {
-  every <- suppressWarnings(all_modes(run$fit, data))
-  error <- max(bridgesampling::error_measures(run$bridge)$cv, every$error_of_one_chain)
+  visits <- tabulate(cell_of(modes, own), length(modes)) / nrow(own)
+  home <- which.max(visits)
+  spread <- sd(estimates(home, bridge_batches)) * sqrt(sum(cells == home) / batches / nrow(own))
   list(
-    one_chain = list(logml = run$bridge$logml, error = error, coverage = every$coverage),
-    all_modes = every[c("logml", "error", "batches", "modes")]
+    one_chain = list(
+      logml = run$bridge$logml, error = max(spread, bridgesampling::error_measures(run$bridge)$cv),
+      coverage = sum(pmin(share, visits))
+    ),
+    all_modes = list(
+      logml = logml, error = sd(logmls %*% share) / sqrt(batches), batches = batches,
+      modes = length(modes)
+    )
   )
 }

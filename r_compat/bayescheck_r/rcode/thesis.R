@@ -39,7 +39,8 @@ original_evidence <- function(models, script, rdata, objects, x, y = NULL) {
   estimates <- lapply(models, function(path) {
     label <- names(fits)[programs == load_model(path)@model_name]
     if (length(label) != 1) stop(name, " does not return one fit of each model in ", rdata)
-    both_estimates(list(fit = fits[[label]], bridge = entries[[sub("fit$", "bridge", label)]]), data)
+    bridge <- entries[[sub("fit$", "bridge", label)]]
+    both_estimates(list(fit = fits[[label]], bridge = bridge), data)
   })
   lines <- grep("^### Log BF.0 equals", printed, value = TRUE)
   if (length(lines) != length(models) - 1) stop(name, " does not print the thesis's lines")

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,10 +12,12 @@ from bayescheck.engine.fit import ModelFit
 from bayescheck.normality.hypotheses import THESIS_HYPOTHESES
 from bayescheck_r.rstan_models import TEXTBOOK, THESIS_FILES
 from bayescheck_r.validation.oracle import Oracle, joint_tolerance
-from bayescheck_r.validation.result import MISSES_MODE, Check, compare
+from bayescheck_r.validation.result import AGREES, MISSES_MODE, TOO_NOISY, Check, compare
 
 # A chain that reproduces less of the posterior than this has missed a mode, or most of one.
 FULL_COVERAGE = 0.95
+# Agreement within a factor of 2 would not even show that a mirror mode was counted.
+WIDEST_TOLERANCE = math.log(2)
 _PRINTED_ROUNDING = 0.0005
 
 
@@ -82,5 +85,9 @@ def _checks(
                 tolerance = tolerance and tolerance + _PRINTED_ROUNDING
             missed = any(side.get("coverage", 1) < FULL_COVERAGE for side in pair)
             quantity = f"log BF10, {model}, {label}"
-            excuse = MISSES_MODE if missed else None
-            yield compare(case, quantity, log_bf10[model], r, tolerance, excuse)
+            noisy = (tolerance or 0) > WIDEST_TOLERANCE
+            excuse = TOO_NOISY if noisy and route == "one_chain" else None
+            check = compare(
+                case, quantity, log_bf10[model], r, tolerance, MISSES_MODE if missed else excuse
+            )
+            yield replace(check, verdict=TOO_NOISY) if noisy and check.verdict == AGREES else check
