@@ -1,6 +1,8 @@
 from .bridge.comparison import bf as bf
 from .bridge.comparison import error_measures as error_measures
+from .bridge.comparison import logml as logml
 from .bridge.comparison import post_prob as post_prob
+from .bridge.diagnostics import BridgeWarning as BridgeWarning
 from .bridge.sampler import bridge_sampler as bridge_sampler
 from .core.errors import InputError as InputError
 from .core.plugins import report as report

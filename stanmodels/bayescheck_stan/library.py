@@ -28,7 +28,8 @@ def cache_folder() -> Path:
     """Return where compiled programs are kept: ``BAYESCHECK_CACHE``, or the user's cache."""
     import platformdirs
 
-    return Path(os.environ.get("BAYESCHECK_CACHE") or platformdirs.user_cache_dir("bayescheck"))
+    folder = os.environ.get("BAYESCHECK_CACHE") or platformdirs.user_cache_dir("bayescheck")
+    return Path(folder).expanduser().resolve()
 
 
 def source_hash(program: Path, include_paths: Sequence[Path]) -> str:

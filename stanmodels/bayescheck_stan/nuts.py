@@ -5,7 +5,6 @@ import importlib.util
 import logging
 import os
 import shutil
-import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
@@ -15,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 from bayescheck_stan.errors import StanError, StanProgramError, ToolchainError
 from bayescheck_stan.library import PathLike, cache_folder, source_hash
-from bayescheck_stan.toolchain import find_cmdstan
+from bayescheck_stan.toolchain import find_cmdstan, run, translate
 
 if TYPE_CHECKING:
     from cmdstanpy import CmdStanMCMC
@@ -98,21 +97,11 @@ def _compile(source: Path, folders: list[Path], cmdstan: Path, executable: Path)
     print(f"Compiling {source.name} for sampling (once; about half a minute) ...", file=sys.stderr)
     with tempfile.TemporaryDirectory() as scratch:  # make cannot take spaces in a target's path
         target = Path(scratch) / "program"
-        includes = ",".join(os.path.relpath(folder, source.parent) for folder in folders)
-        stanc = [cmdstan / "bin/stanc", "--name=program_model", f"--include-paths={includes}"]
-        stanc += [f"--o={target}.hpp", f"./{source.name}"]
-        if complaint := _failure(stanc, source.parent):
-            raise StanProgramError(f"{source} is not a valid Stan program.\n{complaint}")
-        if complaint := _failure([os.environ.get("MAKE", "make"), target], cmdstan):
-            raise ToolchainError(f"CmdStan could not compile {source}.\n{complaint}")
+        translate(cmdstan / "bin/stanc", source, folders, target.with_suffix(".hpp"))
+        make = run(os.environ.get("MAKE", "make"), target, folder=cmdstan)
+        if make.returncode:
+            raise ToolchainError(f"CmdStan could not compile {source}.\n{make.stdout[-4000:]}")
         Path(shutil.copy(target, executable.with_suffix(".tmp"))).replace(executable)
-
-
-def _failure(command: Sequence[object], folder: Path) -> str | None:
-    """Run a command, and return the end of its complaint if it fails."""
-    words = list(map(str, command))
-    run = subprocess.run(words, cwd=folder, capture_output=True, text=True, errors="replace")
-    return (run.stderr[-4000:] or f"Exit status {run.returncode}.") if run.returncode else None
 
 
 @contextmanager

@@ -87,25 +87,28 @@ def find_compiler() -> list[str]:
     )
 
 
-def build(program: Path, include_paths: Sequence[Path], folder: Path) -> Path:
-    """Compile ``program`` inside the empty ``folder``, and return the shared library."""
-    stan, compiler = find_stan(), find_compiler()
-    name = "stan_" + re.sub(r"\W", "_", program.stem, flags=re.ASCII) + "_model"
-    translation = _run(
-        stan.stanc,
-        f"--name={name}",
-        # The library must not remember where it was built.
+def translate(stanc: Path, program: Path, include_paths: Sequence[Path], header: Path) -> None:
+    """Translate a Stan program into the C++ file ``header``."""
+    translation = run(
+        stanc,
+        f"--name=stan_{re.sub(r'[^A-Za-z0-9]', '_', program.stem)}_model",
+        # What is built must not remember where it was built.
         f"--filename-in-msg={re.sub(r'[^A-Za-z0-9_.-]', '_', program.name)}",
         f"--include-paths={','.join(os.path.relpath(p, program.parent) for p in include_paths)}",
-        f"--o={folder / 'model.hpp'}",
+        f"--o={header}",
         f"./{program.name}",
         folder=program.parent,
     )
     if translation.returncode:
         raise StanProgramError(f"{program} is not a valid Stan program.\n{translation.stdout}")
 
+
+def build(program: Path, include_paths: Sequence[Path], folder: Path) -> Path:
+    """Compile ``program`` inside the empty ``folder``, and return the shared library."""
+    stan, compiler = find_stan(), find_compiler()
+    translate(stan.stanc, program, include_paths, folder / "model.hpp")
     shutil.copy(INTERFACE, folder)
-    compilation = _run(
+    compilation = run(
         *compiler,
         *FLAGS,
         *(f"-I{path}" for path in stan.include_paths),
@@ -125,7 +128,8 @@ def build(program: Path, include_paths: Sequence[Path], folder: Path) -> Path:
     return folder / "model.so"
 
 
-def _run(*command: str | Path, folder: Path) -> subprocess.CompletedProcess[str]:
+def run(*command: str | Path, folder: Path) -> subprocess.CompletedProcess[str]:
+    """Run a tool in ``folder``, with all that it prints in ``stdout``."""
     return subprocess.run(
         list(map(str, command)),
         cwd=folder,

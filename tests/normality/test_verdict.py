@@ -50,6 +50,13 @@ def test_a_floor_and_flat_data_get_no_confident_wrong_label():
     assert check_normality(generator().random(1000)).verdict.departure == "flat-topped or bimodal"
 
 
+def test_rounding_neither_hides_a_second_mode_nor_makes_a_floor():
+    rng = generator()
+    two = np.append(rng.normal(193, 7, 220), rng.normal(217, 6.5, 125)).round()
+    assert check_normality(two).verdict.departure == "bimodal"
+    assert check_normality(rng.geometric(0.18, 400)).verdict.departure == "right-skewed"
+
+
 def test_a_million_rounded_normal_values_are_practically_normal():
     result = check_normality(generator().normal(100, 15, 1_000_000).round())
     assert result.verdict.conclusion == "practically normal"

@@ -51,7 +51,16 @@ def with_progress(
     """Count outcomes on a bar, which appears only if they take over a second."""
     from tqdm.auto import tqdm
 
-    return tqdm(outcomes, label, total, initial=done, leave=False, delay=1, disable=not shown)
+    return tqdm(
+        outcomes,
+        label,
+        total,
+        initial=done,
+        leave=False,
+        delay=1,
+        mininterval=0.5,
+        disable=not shown,
+    )
 
 
 def _client(cluster: Any, stack: ExitStack) -> Any:

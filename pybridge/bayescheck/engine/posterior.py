@@ -135,7 +135,7 @@ class Posterior:
         return candidates[:, np.isfinite(self.log_density(candidates))][:, :_BLIND_STARTS]
 
     def _refine(self, batch: Batch, target_error: float, count: int) -> float:
-        """Raise the level until a finer rule agrees; return the worst discrepancy that was mended."""
+        """Raise the level until a finer rule agrees; return the worst discrepancy mended."""
         probes = slice(None, None, batch.log_ratios.size // count | 1)
         points, coarse = batch.points[:, probes], batch.log_ratios[probes]
         log_proposal, worst = batch.log_proposal[probes], 0.0

@@ -9,6 +9,8 @@ from bayescheck.engine.points import Points, Rules
 
 _BOOTSTRAP_DRAWS = 1000
 _OUTER_SHARE = 0.2
+_PILE_SHARE = 0.1
+_MOST_DIP_POINTS = 5000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,6 +40,28 @@ def describe_shape(rules: Rules, rng: np.random.Generator) -> Shape:
         "right_tail_share": rng.beta(right + 0.5, left + 0.5, _BOOTSTRAP_DRAWS),
     }
     return Shape(**Estimate.of_each(draws))
+
+
+def piled_end(points: Points) -> str | None:
+    """Name the end of the scale with a tenth of the data, and twice what any other value has."""
+    runner_up, most = np.sort(points.weight)[-2:]
+    if most < max(_PILE_SHARE * points.size, 2 * runner_up, 3):
+        return None
+    return {0: "floor", points.x.size - 1: "ceiling"}.get(int(points.weight.argmax()))
+
+
+def has_dip(points: Points) -> bool:
+    """Say whether Hartigan's test finds a trough. It takes ties for modes, so they are spread."""
+    import diptest
+
+    if points.size < 4:
+        return False
+    ends = np.cumsum(points.weight)
+    count = min(round(points.size), _MOST_DIP_POINTS)
+    ranks = np.arange(0.5, count) * points.size / count
+    value = np.searchsorted(ends, ranks)
+    within = (ranks - ends[value]) / points.weight[value] + 0.5
+    return bool(diptest.diptest(points.x[value] + within * np.median(np.diff(points.x)))[1] < 0.05)
 
 
 def _outer_counts(points: Points) -> tuple[float, float]:

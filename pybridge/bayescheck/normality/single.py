@@ -55,7 +55,6 @@ def check_sample(sample: Sample, options: Options) -> NormalityResult:
 
     descriptives = describe(scaled, rules.exact)
     shape = describe_shape(rules, sampling.generator("shape"))
-    classical = classical_tests(scaled.z)
     findings = Findings(
         descriptives=descriptives,
         limits=options.limits,
@@ -63,7 +62,7 @@ def check_sample(sample: Sample, options: Options) -> NormalityResult:
         shape=shape,
         fit_check=fit_check,
         fits=fits,
-        dip_p_value=classical["dip"].p_value,
+        points=rules.exact,
     )
     # Two levels beyond the finest that was needed leave room for the robustness curves' priors.
     kept = rules.at(max(run.posterior.level for run in runs.values()) + 2)
@@ -83,7 +82,7 @@ def check_sample(sample: Sample, options: Options) -> NormalityResult:
         descriptives=descriptives,
         shape=shape,
         fit_check=fit_check,
-        classical=classical,
+        classical=classical_tests(scaled.z),
         fits=fits,
         options=options,
         sample=digest(rules.exact, kept, *units),

@@ -105,6 +105,8 @@ class NormalityTable(Result):
         ]
         rows = [_cells(check) for check in self.checks]
         note = f"BF normal is the Bayes factor for practical normality: {self.options.limits}."
+        if any(check.fit_check and check.fit_check.misfit for check in self.checks):
+            note += "\n* None of the models fits well, so the verdict follows the data's own shape."
         reasons = "\n".join(f"Not checked: {row.reason}" for row in self.unchecked)
         table: list[str | Table] = [Table(header, rows), note] if rows else []
         return [title, *table, *([reasons] if reasons else [])]
@@ -167,7 +169,8 @@ def _cells(check: NormalityResult) -> list[str]:
         *check.subject.group.values(),
         f"{check.source.rows_used:,}",
         f"{check.source.rows_dropped:,}",
-        verdict.departure or verdict.conclusion,
+        (verdict.departure or verdict.conclusion)
+        + "*" * bool(check.fit_check and check.fit_check.misfit),
         relation[practical.bound] + format_bf(practical.log_bf) if practical else "",
         f"{check.shape.skewness.median:.2f}",
         f"{check.shape.excess_kurtosis.median:.2f}",

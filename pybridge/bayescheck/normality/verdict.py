@@ -6,15 +6,15 @@ from typing import Literal
 
 from bayescheck.core.evidence import INCONCLUSIVE, strength
 from bayescheck.engine.fit import ModelFit
+from bayescheck.engine.points import Points
 from bayescheck.normality.hypotheses import HYPOTHESES, NULL
 from bayescheck.normality.practical import Limits, Practical
 from bayescheck.normality.predictive import FitCheck
 from bayescheck.normality.sample import Descriptives
-from bayescheck.normality.shape import Shape
+from bayescheck.normality.shape import Shape, has_dip, piled_end
 
 Conclusion = Literal["practically normal", "not normal", "inconclusive", "not continuous"]
 
-_PILE_SHARE = 0.1
 # Two normals fitted to flat data lie about 3.4 SDs apart, so that alone shows no second mode.
 _CLEAR_SEPARATION = 3.7
 _FEW_VALUES = 10
@@ -58,7 +58,7 @@ class Findings:
     shape: Shape
     fit_check: FitCheck | None
     fits: Mapping[str, ModelFit]
-    dip_p_value: float | None
+    points: Points
 
 
 def reach_verdict(findings: Findings) -> Verdict:
@@ -113,12 +113,9 @@ def reach_verdict(findings: Findings) -> Verdict:
 
 def _departure(findings: Findings, check: FitCheck) -> str | None:
     """Name the shape from the data, and let a model's name stand only where it fits."""
-    data, shape, limits = findings.descriptives, findings.shape, findings.limits
-    if check.misfit and data.commonest_count >= max(_PILE_SHARE * data.n, 3):
-        for end, place in ((data.minimum, "floor"), (data.maximum, "ceiling")):
-            if data.commonest_value == end:
-                return f"piled at the {place}"
-
+    shape, limits = findings.shape, findings.limits
+    if check.misfit and (end := piled_end(findings.points)):
+        return f"piled at the {end}"
     if _shows_several_modes(findings, check):
         return "multimodal" if check.misfit else "bimodal"
 
@@ -142,12 +139,10 @@ def _departure(findings: Findings, check: FitCheck) -> str | None:
 
 
 def _shows_several_modes(findings: Findings, check: FitCheck) -> bool:
-    summary, data = findings.fits[check.model].summary, findings.descriptives
+    summary = findings.fits[check.model].summary
     if summary["modes"].mean < 1.9:
         return False
-    # The dip test takes each heavily tied value for a mode.
-    few_ties = data.commonest_count < 0.05 * data.n + 1
-    if few_ties and findings.dip_p_value is not None and findings.dip_p_value < 0.05:
+    if has_dip(findings.points):
         return True
     distance = summary["upper_mean"].median - summary["lower_mean"].median
     return not check.misfit and distance > _CLEAR_SEPARATION * summary["sigma"].median
