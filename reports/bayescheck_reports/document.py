@@ -42,7 +42,7 @@ class Heading:
 
 @dataclass(frozen=True)
 class Paragraph:
-    """``style`` is ``body``, ``reference`` (a hanging indent) or ``code``."""
+    """``style`` is ``body``, ``lead`` (kept with what follows), ``reference`` or ``code``."""
 
     text: Text
     style: str = "body"
@@ -144,8 +144,8 @@ def _block(element: Element, labels: Mapping[Element, str], drawings: Sequence["
     if element.tag in ("h1", "h2", "h3"):
         return Heading(int(element.tag[1]), _text(element), element.get("class") == "new-page")
     if element.tag == "p":
-        is_reference = element.get("class") == "reference"
-        return Paragraph(_text(element), "reference" if is_reference else "body")
+        style = element.get("class", "body")
+        return Paragraph(_text(element), style if style in ("lead", "reference") else "body")
     if element.tag == "pre":
         return Paragraph((Span("".join(element.itertext()).strip(), ("code",)),), "code")
     title, note = _text(element.find("caption")), _text(element.find("note"))

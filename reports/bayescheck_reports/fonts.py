@@ -21,8 +21,10 @@ def missing_font(characters: str) -> InputError:
 
 def figure_families(text: str) -> list[str]:
     """Return the font families that together draw ``text``, the figures' own first."""
-    own = font_manager.get_font(font_manager.findfont(font_manager.FontProperties([FIGURE_FONT])))
-    lacking = [c for c in text if c.isprintable() and not own.get_char_index(ord(c))]
+    own = font_manager.get_font(
+        font_manager.findfont(font_manager.FontProperties(family=[FIGURE_FONT]))
+    )
+    lacking = [c for c in text if c != "\n" and not own.get_char_index(ord(c))]
     return [FIGURE_FONT, *dict.fromkeys(map(installed_family, lacking))]
 
 

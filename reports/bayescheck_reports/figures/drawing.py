@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 WIDTH = 6.5
 
+_LEGEND_CHARACTERS = 100
 _STYLE = {
     "font.size": 9,
     "axes.titlesize": 9,
@@ -88,7 +89,12 @@ class Drawing:
             for handle, name in zip(*ax.get_legend_handles_labels(), strict=True)
         }
         if self.legend and shared:
-            columns = min(len(shared), max(88 // (max(map(len, shared)) + 5), 1))
+            widths = [len(name) + 9 for name in shared]
+            columns = (
+                len(shared)
+                if sum(widths) <= _LEGEND_CHARACTERS
+                else max(_LEGEND_CHARACTERS // max(widths), 1)
+            )
             box = figure.legend(
                 shared.values(), shared, loc="outside lower center", ncols=columns, frameon=False
             )

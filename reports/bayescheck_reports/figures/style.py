@@ -57,8 +57,8 @@ def prepared(ax: Axes | None) -> Axes:
 def require(result: Any, attribute: str, what: str) -> Any:
     """Return what a figure is drawn from, or say which result would have it."""
     value = getattr(result, attribute, None)
-    if value is None:
-        raise InputError(f"This figure needs {what}, and this {type(result).__name__} is not one.")
+    if value is None or (isinstance(value, tuple) and not value):
+        raise InputError(f"This figure needs {what}, which this {type(result).__name__} is not.")
     return value
 
 
@@ -86,8 +86,9 @@ def name_axes(ax: Axes, x: str = "", y: str = "") -> Axes:
 def name_ticks(axis: Any, names: Sequence[str], width: int = 20) -> None:
     """Put a name at each of 0, 1, 2 and so on."""
     axis.set_ticks(range(len(names)), [wrapped(name, width) for name in names])
-    for text in axis.get_ticklabels():
-        literal(text)
+    for tick in axis.get_major_ticks():
+        literal(tick.label1)
+        literal(tick.label2)
 
 
 def legend(

@@ -15,7 +15,8 @@ h1 { text-align: center }
 h3 { font-style: italic }
 h1.new-page { break-before: page; margin-top: 2em }
 p { margin: 0 }
-p.body { text-indent: .5in }
+p.lead { break-after: avoid }
+p.body, p.lead { text-indent: .5in }
 p.reference { padding-left: .5in; text-indent: -.5in }
 p.code { margin: .4em 0 .8em .5in; line-height: 1.4; white-space: pre-wrap }
 code { font: 9pt "DejaVu Sans Mono", Consolas, monospace }

@@ -80,7 +80,7 @@ class _Writer:
             return f"{page}\\{_HEADINGS[block.level - 1]}*{{{self._text(block.text)}}}"
         if isinstance(block, Paragraph):
             text = self._text(block.text)
-            return text if block.style == "body" else f"\\{block.style}{{{text}}}"
+            return text if block.style in ("body", "lead") else f"\\{block.style}{{{text}}}"
         title = rf"\exhibittitle{{{self._escaped(block.label)}}}{{{self._text(block.title)}}}"
         note = rf"\exhibitnote{{{self._text(block.note)}}}" if block.note else ""
         if isinstance(block, Table) and len(block.rows) > layout.SHORT_TABLE:

@@ -21,6 +21,7 @@ _PREAMBLE = """
 #show heading.where(level: 3): set text(style: "italic")
 #let mono(it) = text(font: "DejaVu Sans Mono", size: 8.5pt, it)
 #let body(it) = par(first-line-indent: (amount: 0.5in, all: true), it)
+#let lead(it) = block(sticky: true, body(it))
 #let reference(it) = par(hanging-indent: 0.5in, it)
 #let code(it) = block(inset: (left: 0.5in), above: 1.3em, par(leading: 0.4em, it))
 #show "1/ν": box

@@ -19,7 +19,12 @@ from bayescheck_reports.writers import inline, layout
 _FONT, _CODE_FONT = "Times New Roman", "Courier New"
 _HALF_INCH = Inches(0.5)
 _KEPT = {"keep_with_next": True}
-_PARAGRAPH_STYLES = {"body": "Body Text", "reference": "Bibliography", "code": "Code"}
+_PARAGRAPH_STYLES = {
+    "body": "Body Text",
+    "lead": "Body Text",
+    "reference": "Bibliography",
+    "code": "Code",
+}
 # Each style's size in points, and what it changes of a plain double-spaced paragraph.
 _STYLES: dict[str, tuple[int, dict[str, Any]]] = {
     "Normal": (12, {}),
@@ -47,7 +52,8 @@ def files(document: Document, stem: str) -> tuple[bytes, dict[str, bytes]]:
             heading = _fill(word.add_paragraph(style=f"Heading {block.level}"), block.text)
             heading.paragraph_format.page_break_before = block.new_page
         elif isinstance(block, Paragraph):
-            _fill(word.add_paragraph(style=_PARAGRAPH_STYLES[block.style]), block.text)
+            paragraph = _fill(word.add_paragraph(style=_PARAGRAPH_STYLES[block.style]), block.text)
+            paragraph.paragraph_format.keep_with_next = block.style == "lead"
         else:
             label = word.add_paragraph(style="Caption")
             label.add_run(block.label).bold = True
