@@ -1,5 +1,6 @@
 """What follows from an effect's posterior: intervals, density curves and the mass in a ROPE."""
 
+import itertools
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -104,7 +105,7 @@ def densities(model: EffectModel, points: int = 200) -> Densities:
 def masses(model: EffectModel, regions: Sequence[Interval], rope: Interval) -> Floats:
     """Return the mass below, inside and above the ROPE, of the posterior cut to ``regions``."""
     logs = []
-    for start, stop in ((-math.inf, rope[0]), rope, (rope[1], math.inf)):
+    for start, stop in itertools.pairwise([-math.inf, *rope, math.inf]):
         overlaps = [(max(start, lower), min(stop, upper)) for lower, upper in regions]
         overlaps = [(lower, upper) for lower, upper in overlaps if lower < upper]
         logs.append(model.log_mass(overlaps)[0] if overlaps else -math.inf)

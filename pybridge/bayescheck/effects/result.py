@@ -257,7 +257,7 @@ class EffectResult(Result):
         if (path := self.sequential) is None:
             return []
         shown = np.unique(np.linspace(0, path.n.size - 1, 10).round().astype(int))
-        rows = [(f"{path.n[i]:,}", evidence.format_bf(path.log_bf10[i])) for i in shown]
+        rows = [(f"{path.n[i]:,}", evidence.format_bf(path.log_bf10[i])) for i in map(int, shown)]
         caption = f"As the data came in, {path.order} ({shown.size} of {path.n.size:,} looks):"
         return [caption, Table(("n", "BF10"), rows)]
 
