@@ -15,6 +15,7 @@ from bayescheck.effects.regression_model import RegressionModel
 from bayescheck.effects.result import EffectResult, posterior_table
 from bayescheck.effects.robustness import Robustness, robustness_curve
 from bayescheck.effects.subsets import Subsets
+from bayescheck.normality.result import NormalityResult
 
 DEFAULT_SCALE = math.sqrt(2) / 4
 
@@ -74,7 +75,7 @@ class RegressionResult(EffectResult):
     subsets: Subsets | None = None
     descriptives: tuple[Descriptives, ...] = ()
     pairs: Points | None = field(default=None, metadata=BULKY)
-    normality: Any = None
+    normality: NormalityResult | None = None
 
     @property
     def model(self) -> RegressionModel:

@@ -12,6 +12,8 @@ from bayescheck.effects.descriptives import Descriptives, Points, descriptives_t
 from bayescheck.effects.result import EffectResult
 from bayescheck.effects.robustness import Robustness, robustness_curve
 from bayescheck.effects.ttest_model import DEFAULT_SCALE, TModel, t_model
+from bayescheck.normality.result import NormalityResult
+from bayescheck.normality.table import NormalityTable
 
 Design = Literal["one-sample", "paired", "two-sample"]
 
@@ -40,7 +42,7 @@ class TTestResult(EffectResult):
     by: str | None = None
     descriptives: tuple[Descriptives, ...] = ()
     pairs: Points | None = field(default=None, metadata=BULKY)
-    normality: Any = None
+    normality: NormalityResult | NormalityTable | None = None
 
     @property
     def model(self) -> TModel:
