@@ -141,7 +141,22 @@ def _add_step(plan: Plan, place: str, table: dict[str, Any], data: dict[str, Any
     ]
     args = parser.parse_args([*options, *(["--", *positional] if positional else [])])
     plan.inputs.extend(_files(plan.folder, positional, table))
-    plan.steps.append(Step(place, heading, lambda: command.run(args)))
+    plan.steps.append(Step(place, heading, lambda: _run(command, args, table)))
+
+
+def _run(command: ModuleType, args: argparse.Namespace, table: Mapping[str, Any]) -> Result:
+    """Run a command. Where its error quotes a key's value, name that key."""
+    try:
+        return command.run(args)
+    except InputError as error:
+        quoted = (
+            key
+            for key, value in table.items()
+            if any(repr(text) in str(error) for text in _strings(value))
+        )
+        if key := next(quoted, None):
+            raise InputError(f"'{key}': {error}") from error
+        raise
 
 
 def _files(folder: Path, positional: list[str], table: Mapping[str, Any]) -> Iterator[Path]:
@@ -154,7 +169,7 @@ def _files(folder: Path, positional: list[str], table: Mapping[str, Any]) -> Ite
 
 
 def _names_columns(table: Mapping[str, Any]) -> bool:
-    return any(key in table for key in ("column", "columns", "formula", "x", "y"))
+    return any(key in table for key in ("column", "columns", "formula"))
 
 
 def _commands() -> dict[str, ModuleType]:

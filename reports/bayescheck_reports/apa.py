@@ -33,9 +33,16 @@ def without_zero(formatted: str) -> str:
     return formatted.replace("0.", ".", 1) if has_zero else formatted
 
 
+def below_one(value: float) -> str:
+    """Format a correlation or a share of variance so that it does not round to 1."""
+    decimals = min(max(-_magnitude(1 - abs(value)), 2), 15)
+    return bounded(value, decimals)
+
+
 def share(value: float) -> str:
-    """Format a prior probability, keeping the third decimal of such as .125."""
-    return p_value(value).removesuffix("0")
+    """Format a setting that cannot exceed 1, keeping the digits of such as .125."""
+    is_round = math.isclose(value, round(value, 2)) and abs(value) not in (0, 1)
+    return bounded(value) if is_round else without_zero(brief(value, 3))
 
 
 def brief(value: float | None, digits: int = 4) -> str:

@@ -30,7 +30,7 @@ TEMPLATES = Path(__file__).with_name("templates")
 _FORMATS = (
     *(apa.number, apa.bounded, apa.brief, apa.measure, apa.probability, apa.p_value, apa.percent),
     *(apa.error, apa.bayes_factor, apa.favored, apa.equals, apa.odds, apa.series),
-    *(apa.without_zero, apa.share, names.model_name, names.symbol, words),
+    *(apa.below_one, apa.without_zero, apa.share, names.model_name, names.symbol, words),
 )
 
 

@@ -11,7 +11,12 @@ from bayescheck_reports.names import Labels
 from bayescheck_reports.writers.inline import words
 
 _MOST_LOOKS = 2000
-_AXIS_NAMES = {"δ": "Effect size δ", "ρ": "Correlation ρ", "θ": "Proportion θ"}
+_AXIS_NAMES = {
+    "δ": "Effect size δ",
+    "ρ": "Correlation ρ",
+    "θ": "Probability θ",
+    "ρ²": "Variance explained ρ²",
+}
 
 
 def plot_prior_posterior(result: Any, *, ax: Axes | None = None, labels: Labels = None) -> Axes:
@@ -33,6 +38,10 @@ def plot_prior_posterior(result: Any, *, ax: Axes | None = None, labels: Labels 
         (shaded, f"{apa.percent(posterior.mass)} CrI"),
     ]
     style.legend(ax, entries, "below")
+    # A large sample's posterior would be a bare line on the prior's scale.
+    (lower, upper), null = posterior.equal_tailed, result.model.null_value
+    reach = 3 * (upper - lower)
+    ax.set_xlim(*np.clip([min(lower, null) - reach, max(upper, null) + reach], *ax.get_xlim()))
     # A prior may be infinite at an end of its range.
     ax.set_ylim(0, 1.08 * max(_peak(curves.posterior), np.quantile(curves.prior, 0.9)))
     return style.name_axes(ax, _AXIS_NAMES.get(result.parameter, result.parameter), "Density")
