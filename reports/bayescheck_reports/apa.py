@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from markupsafe import Markup
 
-from bayescheck.core.evidence import bf_parts
+from bayescheck.core.evidence import bf_parts, strength
 
 _WORDS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _MISSING = "—"
@@ -103,6 +103,13 @@ def bayes_factor(log_bf: float | None) -> str:
     if math.isinf(log_bf):
         return "∞" if log_bf > 0 else "0"
     digits, power = bf_parts(log_bf)
+    if (
+        power is None
+        and log_bf > 0
+        and strength(math.log(float(digits.replace(",", "")))) != strength(log_bf)
+    ):
+        # "Inconclusive, BF = 3.00" would read as a slip, so stay on the value's side of the limit.
+        return number(math.floor(1000 * math.exp(log_bf)) / 1000, 3)
     return digits if power is None else _times_ten(digits, power)
 
 

@@ -43,7 +43,9 @@ def plot_prior_posterior(result: Any, *, ax: Axes | None = None, labels: Labels 
     reach = 3 * (upper - lower)
     ax.set_xlim(*np.clip([min(lower, null) - reach, max(upper, null) + reach], *ax.get_xlim()))
     # A prior may be infinite at an end of its range.
-    ax.set_ylim(0, 1.08 * max(_peak(curves.posterior), np.quantile(curves.prior, 0.9)))
+    ax.set_ylim(
+        0, 1.08 * max(_peak(result), min(np.quantile(curves.prior, 0.9), 3 * _peak(result)))
+    )
     return style.name_axes(ax, _AXIS_NAMES.get(result.parameter, result.parameter), "Density")
 
 
@@ -55,7 +57,7 @@ def plot_rope(result: Any, *, ax: Axes | None = None, labels: Labels = None) -> 
     ax.plot(curves.effect, curves.posterior, **style.line(0))
     region = ax.axvspan(start, stop, color=style.PALE, linewidth=0, zorder=0)
     inside = _shade(ax, curves, analysis.rope, style.RULE)
-    top = _peak(curves.posterior)
+    top = _peak(result)
     (interval,) = ax.plot(
         analysis.hdi, [1.08 * top] * 2, "|-", color=style.ACCENT, linewidth=2, mew=2
     )
@@ -100,5 +102,8 @@ def _shade(ax: Axes, curves: Any, limits: tuple[float, float], color: str) -> An
     )
 
 
-def _peak(density: Any) -> float:
-    return float(density[np.isfinite(density)].max())
+def _peak(result: Any) -> float:
+    """Return the posterior's height, short of a spike at an end of the range."""
+    curves = result.densities
+    typical = np.interp(result.posterior.median, curves.effect, curves.posterior)
+    return float(min(curves.posterior.max(), 4 * typical))
