@@ -136,7 +136,7 @@ def _standardised(values: Floats, names: tuple[str, ...]) -> tuple[Floats, Float
         what = "Collinear predictors" if index < width - 1 else "The fit is perfect"
         earlier = ", ".join(names[:index]) or "a constant"
         raise InputError(f"{what}: {names[index]} is a linear function of {earlier}.")
-    return standard, lengths, triangle
+    return standard, lengths, np.asarray(triangle)
 
 
 def _columns(data: Any) -> dict[str, Any]:

@@ -91,7 +91,7 @@ class GPrior(NamedTuple):
 
 @functools.lru_cache(maxsize=512)
 def _grid(start: int, last_peak: int, fineness: int) -> _Grid:
-    step = 0.4 / fineness
+    step = 0.33 / fineness
     steps = np.arange(start, last_peak + 4.6, step)
     # Past the last peak the tail falls only as 1/g, so the nodes spread out there.
     stretch = np.exp(steps - last_peak - 1.5)

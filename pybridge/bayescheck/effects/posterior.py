@@ -105,7 +105,8 @@ def densities(model: EffectModel, points: int = 200) -> Densities:
 def masses(model: EffectModel, regions: Sequence[Interval], rope: Interval) -> Floats:
     """Return the mass below, inside and above the ROPE, of the posterior cut to ``regions``."""
     logs = []
-    for start, stop in itertools.pairwise([-math.inf, *rope, math.inf]):
+    limits: list[float] = [-math.inf, rope[0], rope[1], math.inf]
+    for start, stop in itertools.pairwise(limits):
         overlaps = [(max(start, lower), min(stop, upper)) for lower, upper in regions]
         overlaps = [(lower, upper) for lower, upper in overlaps if lower < upper]
         logs.append(model.log_mass(overlaps)[0] if overlaps else -math.inf)

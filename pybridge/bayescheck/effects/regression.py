@@ -80,7 +80,7 @@ def regression(
         rival = Rival(odds=_odds(other), p=columns, formula=against, nested=nested)
     n, p, odds = fitted.source.rows_used, len(fitted.names) - 1, _odds(fitted)
     model = RegressionModel(odds, float(n), float(p), scale)
-    log_bf, error = compared(model, rival and (rival.odds, rival.p))
+    log_bf, error = compared(model, (rival.odds, rival.p) if rival else None)
     residuals, normality = fitted.residuals, None
     if check_normality:
         normality = bayescheck.check_normality(formula, data=data, seed=seed)
@@ -148,10 +148,12 @@ def regression_from_stats(
         rival = Rival(odds=smaller / (1 - smaller), p=int(count(against[1], "Its p", 1)))
         require(columns > rival.p, "p must exceed the smaller model's", columns)
         require(odds >= rival.odds, "R² cannot be below the smaller model's", odds / (1 + odds))
-    values = compared(RegressionModel(odds, size, columns, scales), rival and (rival.odds, rival.p))
+    values = compared(
+        RegressionModel(odds, size, columns, scales), (rival.odds, rival.p) if rival else None
+    )
     if many:
         kept = {"rope": options["rope"], "prior_odds": prior_odds, "credible_mass": credible_mass}
-        kept["against"] = rival and (rival.r2, rival.p)
+        kept["against"] = (rival.r2, rival.p) if rival else None
         return bayes_factors("regression_from_stats", values, kept, **given)
     return RegressionResult(
         log_bf10=values[0],
@@ -188,16 +190,16 @@ def _slopes(fitted: Design) -> tuple[Slope, ...]:
 def _path(fitted: Design, other: Design | None, scale: float) -> SequentialPath:
     designs = [fitted, other] if other else [fitted]
     odds = [_running_odds(each) for each in designs]
-    rows = looks(np.isfinite(odds).all(axis=0))
+    rows = looks(np.isfinite(np.sum(odds, axis=0)))
     model = RegressionModel(odds[0][rows], rows + 1.0, len(fitted.names) - 1.0, scale)
-    rival = other and (odds[1][rows], len(other.names) - 1)
+    rival = (odds[1][rows], len(other.names) - 1) if other else None
     return SequentialPath(n=rows + 1, log_bf10=compared(model, rival)[0])
 
 
 def _running_odds(fitted: Design) -> Floats:
     """Return R²/(1 - R²) after each row, and NaN until the model can be fitted."""
     # In the whole sample's orthonormal basis the cross-products are well conditioned.
-    steps = innovations(np.linalg.solve(fitted.triangle.T, fitted.standard.T).T)
+    steps = innovations(np.linalg.solve(fitted.triangle.T, fitted.standard.T).T.astype(float))
     n, width = steps.shape
     total = np.cumsum(innovations(fitted.standard[:, -1]) ** 2)
     odds, carried, block = np.full(n, np.nan), np.zeros((width, width)), 1 + 2**20 // width**2

@@ -129,7 +129,7 @@ class RegressionResult(EffectResult):
     def call(self) -> str:
         rival = self.against
         if self.formula is None:
-            against = rival and (rival.r2, rival.p)
+            against = (rival.r2, rival.p) if rival else None
             return self._call("regression_from_stats", **self.statistics(), against=against)
         return self._call(
             "regression",
@@ -151,7 +151,7 @@ class RegressionResult(EffectResult):
 
     def _robustness(self) -> Robustness:
         def log_bf(scale: Floats) -> Floats:
-            rival = self.against and (self.against.odds, self.against.p)
+            rival = (self.against.odds, self.against.p) if self.against else None
             return compared(replace(self.model, scale=scale), rival)[0]
 
         widest = max(1.5, 2 * self.scale, 2 * math.sqrt(self.odds / self.p))

@@ -1,0 +1,1 @@
+"""Design analysis: what evidence a planned sample is likely to give."""
