@@ -45,7 +45,7 @@ class Design:
     @property
     def slopes(self) -> Floats:
         """The standardised least-squares coefficients."""
-        return np.linalg.solve(self.triangle[:-1, :-1], self.triangle[:-1, -1])
+        return np.linalg.solve(self.triangle[:-1, :-1], self.triangle[:-1, -1]).astype(float)
 
     @property
     def residuals(self) -> Floats:
@@ -132,7 +132,9 @@ def _standardised(values: Floats, names: tuple[str, ...]) -> tuple[Floats, Float
     triangle = np.linalg.qr(standard, mode="r")
     # A column far from zero holds fewer digits of its spread, so its dependence is less exact.
     rounding = 16 * np.finfo(float).eps * n**0.5 * (np.abs(values).max(axis=0) / lengths)
-    for index in np.flatnonzero(np.abs(np.diag(triangle)) < np.maximum(_COLLINEAR, rounding)):
+    for index in np.flatnonzero(
+        np.abs(np.diag(triangle)) < np.maximum(_COLLINEAR, rounding)
+    ).tolist():
         what = "Collinear predictors" if index < width - 1 else "The fit is perfect"
         earlier = ", ".join(names[:index]) or "a constant"
         raise InputError(f"{what}: {names[index]} is a linear function of {earlier}.")

@@ -42,7 +42,7 @@ class GPrior(NamedTuple):
     def log_bf(self, sign: float | None = None) -> tuple[float, float]:
         """Return one log BF10 and its error; ``sign`` is +1 for H1 in the effect's direction."""
         terms = self._log_terms(self._grid(self, self), sign)
-        peak = terms.max()
+        peak = terms[terms.argmax()]
         log_bf = float(peak) + math.log(np.exp(terms - peak).sum() * math.sqrt(self.spread))
         return log_bf, _RULE_ERROR + ROUNDING * abs(log_bf)
 

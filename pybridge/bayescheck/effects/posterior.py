@@ -1,6 +1,5 @@
 """What follows from an effect's posterior: intervals, density curves and the mass in a ROPE."""
 
-import itertools
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

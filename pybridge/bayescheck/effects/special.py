@@ -10,7 +10,7 @@ _LAGUERRE_NODES, _LAGUERRE_WEIGHTS = np.polynomial.laguerre.laggauss(6)
 _FAR_TAIL = 40.0
 
 # A trapezoid rule in standard deviations, stretched to the left, where the tail is exponential.
-_STEPS = np.arange(-7.5, 7.6, 0.5)
+_STEPS = np.arange(-8, 7.6, 0.4)
 _STRETCH = np.exp(-(_STEPS + 3) / 1.2)
 _CHI_NODES, _CHI_WEIGHTS = _STEPS - _STRETCH, 1 + _STRETCH / 1.2
 
