@@ -81,3 +81,14 @@ def test_bad_models_name_the_cause(formula, cause):
     data = {"y": [1, 3, 2, 6, 4], "x": [1, 2, 3, 4, 5], "t": list("1212x")}
     with pytest.raises(bc.InputError, match=cause):
         bc.regression(formula, data)
+
+
+def test_spike_holds_the_null_s_probability():
+    result = bc.ttest_from_stats(3.41, 26, scale=0.79, prior_odds=2, rope=(-0.1, 0.1))
+    rope = result.rope_analysis
+    assert (round(result.bf10, 1), round(rope.probability_h1, 2)) == (16.8, 0.97)
+    assert 1 - rope.averaged.inside == pytest.approx(rope.probability_h1 * (1 - rope.slab.inside))
+    assert rope.decision == "reject"
+    assert np.trapezoid(result.densities.posterior, result.densities.effect) == pytest.approx(
+        1, 1e-3
+    )

@@ -1,5 +1,6 @@
 """What follows from an effect's posterior: intervals, density curves and the mass in a ROPE."""
 
+import itertools
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -92,7 +93,7 @@ def densities(model: EffectModel, points: int = 200) -> Densities:
     ranges = [posterior, prior, (span.min(), span.max())]
     if np.isfinite(model.support).all():
         ranges.append(model.support)
-    grids = [np.linspace(start, stop, points) for start, stop in ranges]
+    grids = [np.linspace(start, stop, points) for start, stop in np.array(ranges)]
     effect = np.unique(np.concatenate([*grids, [model.null_value]]))
     effect = effect[(model.support[0] + 1e-300 < effect) & (effect < model.support[1])]
     u = model.unbounded(effect)
