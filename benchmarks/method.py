@@ -118,7 +118,7 @@ def probabilities(x: Floats, model: str, is_practical: bool, *, seed: int) -> di
 
 
 def calibration(run: Run) -> None:
-    frame = run({"priors": from_the_priors}, {"check": probabilities}, [20, 100], 750)
+    frame = run({"priors": from_the_priors}, {"check": probabilities}, [20, 100], 1500)
     claims = pd.concat(
         pd.DataFrame({"name": name, "p": frame[f"p_{name}"], "true": frame[f"is_{name}"] * 1.0})
         for name in (*MODELS, "practical")
@@ -164,8 +164,8 @@ def statistics(x: Floats, *, seed: int) -> dict[str, float]:
 def detection(run: Run) -> None:
     rng, thresholds, summary = np.random.default_rng(1), [], []
     for n, replications in REPLICATIONS.items():
-        null = run({"normal": normal}, {"tests": statistics}, n, NULL_REPLICATIONS)
-        null = null[list(TESTS)].to_numpy()
+        cells = run({"normal": normal}, {"tests": statistics}, n, NULL_REPLICATIONS)
+        null = cells[list(TESTS)].to_numpy()
         frame = run(INSIDE | OUTSIDE, {"tests": statistics}, n, replications)
         # The first row is the sample itself. The others are bootstrap samples, so that errors
         # include those of the critical values.
@@ -181,15 +181,26 @@ def detection(run: Run) -> None:
         )
         for label, names in (("inside", INSIDE), ("outside", OUTSIDE)):
             summary.append([f"{n:,}", label, *_powers(np.mean([power[k] for k in names], axis=0))])
-        alarms = _percent(null[:, 0] > math.log(3))
-        thresholds.append([f"{n:,}", f"{len(null):,}", f"{math.exp(critical[0, 0]):.2f}", alarms])
+        samples = [normal(np.random.default_rng(seed), n) for seed in cells["data_seed"]]
+        is_flat, alarms = stats.kurtosis(samples, axis=1) < 0, (null > critical[0]).T
+        thresholds.append(
+            [
+                f"{n:,}",
+                f"{math.exp(critical[0, 0]):.2f}",
+                _percent(null[:, 0] > math.log(3)),
+                *(f"{is_flat[alarm].sum()} of {alarm.sum()}" for alarm in alarms[:2]),
+            ]
+        )
     print_table(
         "Mean power (%), inside and outside the model families",
         ["n", "Populations", *TESTS, "Lead over Shapiro–Wilk"],
         summary,
     )
-    header = ["n", "Normal samples", "BF10 with 5% false alarms", "False alarms at BF10 > 3 (%)"]
-    print_table("Critical values", header, thresholds)
+    print_table(
+        f"False alarms among {len(null):,} normal samples of each size",
+        ["n", "Critical BF10", "Rate at BF10 > 3 (%)", "Flat samples: ours", "Shapiro–Wilk's"],
+        thresholds,
+    )
 
 
 def _resampled(rows: Floats, rng: Rng) -> Floats:

@@ -1,3 +1,4 @@
+import functools
 import json
 
 import numpy as np
@@ -9,6 +10,7 @@ import bayescheck
 from bayescheck.cli.main import main
 from bayescheck.studies import populations
 from bayescheck.studies.analyses import normality_factors
+from bayescheck.studies.runner import run_study
 from bayescheck.studies.thesis import illustrations, real_data, simulated
 from bayescheck.studies.thesis.folder import Folder
 from bayescheck.studies.thesis.grids import POPULATIONS, grids
@@ -128,3 +130,10 @@ def test_the_command_writes_every_figure_and_then_resumes(folder, tmp_path, caps
     assert main([*command, "--json"]) == 0
     assert json.loads(capsys.readouterr().out) == study.to_dict()
     assert (out / "thesis-study.csv").read_bytes() == table
+
+
+def test_a_grid_whose_every_cell_fails_says_why():
+    grid = grids()[14]._replace(sizes=[2])
+    run = functools.partial(run_study, replications=1, workers=1)
+    with pytest.warns(UserWarning), pytest.raises(bayescheck.InputError, match="3 distinct"):
+        grid.run(run)

@@ -1,4 +1,4 @@
-"""The thesis's conclusions, each beside the replicated quantity that bears on it."""
+"""The thesis's conclusions, each beside the replicated quantities that bear on it."""
 
 from collections.abc import Iterator, Mapping
 
@@ -6,66 +6,82 @@ import pandas as pd
 
 from bayescheck.studies.result import StudyTable
 
+# What the thesis says, the figure, what it predicts of the quantities, and their values by name.
+Claim = tuple[str, int, str, dict[str, pd.Series]]
+
 
 def claims_table(frames: Mapping[int, pd.DataFrame]) -> StudyTable:
     """Return the mean of each quantity, with its Monte Carlo error."""
+    rows = []
+    for claim, figure, predicted, quantities in _claims(frames):
+        for index, (name, values) in enumerate(quantities.items()):
+            mean, error = f"{values.mean():.2f}".replace("-", "−"), f"{values.sem():.2f}"
+            rows.append(("" if index else f"{claim} ({figure})", name, predicted, mean, error))
     return StudyTable(
         label="Table A",
-        title="The Thesis's Conclusions, Measured",
+        title="What the Thesis Concludes, and What Replications Show",
         note="Means over the samples, with their Monte Carlo standard errors. A gain is a "
         "difference in log Bayes factor between two analyses of the same samples, in favour of "
         "the true model.",
-        header=("Conclusion", "Figure", "Quantity", "Mean", "SE"),
-        rows=tuple(
-            (claim, str(figure), name, f"{x.mean():.2f}".replace("-", "−"), f"{x.sem():.2f}")
-            for claim, figure, name, x in _quantities(frames)
-        ),
+        header=("The thesis says (figure)", "Quantity", "Predicted", "Mean", "SE"),
+        rows=tuple(rows),
     )
 
 
-def _quantities(frames: Mapping[int, pd.DataFrame]) -> Iterator[tuple[str, int, str, pd.Series]]:
+def _claims(frames: Mapping[int, pd.DataFrame]) -> Iterator[Claim]:
     def at(figure: int, column: str, **factors: str | float) -> pd.Series:
         rows = frames[figure].set_index("replication")
         for name, value in factors.items():
             rows = rows[rows[name.rstrip("_")] == value]
         return rows[column]
 
-    for figure, factor, symbol, chosen, rival, departure in (
-        (7, "log BF₀₁", "θ", ("normal", 0.1), ("beta", 1), "mixture"),
-        (8, "log BF₀₁", "λ", ("normal", 1), ("Cauchy", 1), "mixture"),
-        (9, "log BF₀₃", "α", ("Cauchy", 0.2), ("Cauchy", 2), "skew-normal"),
+    for figure, factor, symbol, chosen, rival, rival_name, departure in (
+        (7, "log BF₀₁", "θ", ("normal", 0.1), ("beta", 1), "Beta(1, 1)", "mixture"),
+        (8, "log BF₀₁", "λ", ("normal", 1), ("Cauchy", 1), "Cauchy(0, 1)", "mixture"),
+        (9, "log BF₀₃", "α", ("Cauchy", 0.2), ("Cauchy", 2), "Cauchy(0, 2)", "skew-normal"),
     ):
+        gains = {}
         for data, sign in (("normal", 1), (departure, -1)):
-            ours, theirs = (
+            recommended, other = (
                 at(figure, factor, data=data, prior_family=family, prior_value=value)
                 for family, value in (chosen, rival)
             )
-            claim = f"The prior on {symbol} is best" if sign == 1 else ""
-            name = f"Gain over {rival[0]} {rival[1]}, {data} data"
-            yield claim, figure, name, sign * (ours - theirs)
+            gains[f"Gain over {rival_name}, {data} data"] = sign * (recommended - other)
+        yield f"Its prior on {symbol} is best", figure, "> 0", gains
 
-    claim = "Departures are detected"
-    yield claim, 11, "log BF₀₁, λ = 2, N = 100", at(11, "log BF₀₁", lambda_=2, n=100)
-    yield "", 11, "log BF₀₃, α = 5, N = 100", at(11, "log BF₀₃", alpha=5, n=100)
-    claim = "Normal data beat the mixture"
-    yield claim, 11, "log BF₀₁, λ = 0, N = 100", at(11, "log BF₀₁", lambda_=0, n=100)
-    yield "", 11, "log BF₀₁, λ = 0, N = 1,000", at(11, "log BF₀₁", lambda_=0, n=1000)
-    claim = "They barely beat the skew-normal"
-    yield claim, 11, "log BF₀₃, α = 0, N = 1,000", at(11, "log BF₀₃", alpha=0, n=1000)
-    claim = "Large samples find slight departures"
-    yield claim, 11, "log BF₀₁, λ = 1, N = 1,000", at(11, "log BF₀₁", lambda_=1, n=1000)
-    claim = "The skew-normal wins on any mixture"
-    yield claim, 12, "log BF₀₃, λ = 1, θ = .5", at(12, "log BF₀₃", lambda_=1, theta=0.5)
-    claim = "The restriction favours normal data"
-    yield claim, 14, "log BF₀₂, λ = 0", at(14, "log BF₀₂", lambda_=0)
-    for claim, location in (("It loses nothing on two modes", 1.5), ("", 3)):
-        gain = at(14, "log BF₀₁", lambda_=location) - at(14, "log BF₀₂", lambda_=location)
-        yield claim, 14, f"Gain over the mixture, λ = {location}", gain
+    def cell(figure: int, factor: str, n: int, value: float) -> dict[str, pd.Series]:
+        is_skewed = figure == 11 and factor == "log BF₀₃"
+        symbol, column = ("α", "alpha") if is_skewed else ("λ", "lambda")
+        return {
+            f"{factor}, {symbol} = {value}, N = {n:,}": at(figure, factor, n=n, **{column: value})
+        }
 
-    def no_difference(test: str, data: str) -> pd.Series:
-        return at(18, f"log_bf10_{test}", data=data, delta=0)
+    detected = cell(11, "log BF₀₁", 100, 2) | cell(11, "log BF₀₃", 100, 5)
+    yield "Departures are detected", 11, "< 0", detected
+    yield "Slight ones too, at large N", 11, "< 0", cell(11, "log BF₀₁", 1000, 1)
+    normal = cell(11, "log BF₀₁", 100, 0) | cell(11, "log BF₀₁", 1000, 0)
+    yield "Normality beats the mixture", 11, "> 0", normal
+    yield "It ties with the skew-normal", 11, "≈ 0", cell(11, "log BF₀₃", 1000, 0)
+    flat = {"log BF₀₃, λ = 1, θ = .5": at(12, "log BF₀₃", lambda_=1, theta=0.5)}
+    yield "Any mixture looks skewed", 12, "< 0", flat
+    yield "Restricting favours normality", 14, "> 0", cell(14, "log BF₀₂", 1000, 0)
+    restricting = {
+        f"Gain over the mixture, λ = {location}": at(14, "log BF₀₁", lambda_=location)
+        - at(14, "log BF₀₂", lambda_=location)
+        for location in (1.5, 3)
+    }
+    yield "It loses nothing on two modes", 14, "≈ 0", restricting
 
-    claim = "The mixture t-test cannot favour H₀"
-    yield claim, 18, "log BF₁₀, δ = 0, normal data", no_difference("mixture_ttest", "normal")
-    gain = no_difference("ttest", "mixture") - no_difference("mixture_ttest", "mixture")
-    yield "It favours H₀ more on mixtures", 18, "Gain over the default test, δ = 0", gain
+    def gain(data: str, delta: float) -> dict[str, pd.Series]:
+        new, default = (
+            at(18, f"log_bf10_{test}", data=data, delta=delta)
+            for test in ("mixture_ttest", "ttest")
+        )
+        return {f"Gain, δ = {delta}, {data} data": new - default if delta else default - new}
+
+    null = {
+        "log BF₁₀, δ = 0, normal data": at(18, "log_bf10_mixture_ttest", data="normal", delta=0)
+    }
+    yield "Its t-test cannot favour H₀", 18, "≥ 0", null
+    yield "It beats the default on mixtures", 18, "> 0", gain("mixture", 0) | gain("mixture", 0.6)
+    yield "It loses nothing elsewhere", 18, "≈ 0", gain("normal", 0.6) | gain("skew-normal", 0.6)

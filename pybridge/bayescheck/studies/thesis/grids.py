@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
+from bayescheck.core.errors import InputError
 from bayescheck.core.priors import Prior
 from bayescheck.core.types import Floats
 from bayescheck.studies.analyses import normality_factors, ttest_factors
@@ -79,6 +80,8 @@ class Grid(NamedTuple):
             sizes=self.sizes,
             priors={level.name: level.value for level in self.priors} or None,
         )
+        if frame["failure"].notna().all():
+            raise InputError(f"Every cell failed. The first said: {frame['failure'][0]}")
         for column, levels in (("generator", self.generators), ("prior", self.priors)):
             factors = pd.DataFrame([level.factors for level in levels], [x.name for x in levels])
             frame = frame.join(factors, on=column) if levels else frame

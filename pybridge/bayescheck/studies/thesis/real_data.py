@@ -93,7 +93,7 @@ class RealData:
             f"{AGAINST_NORMAL[h]} = {_signed(check.log_bf(NULL, h))}" for h in check.log_bf10
         )
         p_values = (
-            f"{test.name} p " + ("< .001" if p < 0.001 else "= " + f"{p:.3f}".lstrip("0"))
+            f"{test.name} p {_relation(p)}"
             for test in map(check.classical.__getitem__, _CLASSICAL)
             if (p := test.p_value) is not None
         )
@@ -146,6 +146,10 @@ def _robustness(label: str, title: str, source: str, test: TTestResult) -> Study
         f"the largest is {format_bf(curve.max_log_bf10)}, at {curve.best_scale:.2f}.",
         panels=(Panel(x_label="Scale of the prior", y_label="BF₁₀", lines=(line,), reference=1),),
     )
+
+
+def _relation(p: float) -> str:
+    return "< .001" if p < 0.001 else "> .999" if p > 0.999 else "= " + f"{p:.3f}"[1:]
 
 
 def _signed(value: float, digits: int = 2) -> str:

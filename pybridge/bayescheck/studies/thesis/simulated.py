@@ -128,6 +128,7 @@ def ttests(frame: pd.DataFrame) -> StudyFigure:
                 _line("Mixture t-test", rows, "delta", "log_bf10_mixture_ttest"),
             ),
             reference=0,
+            symlog_y=True,
         )
         for data, rows in frame.groupby("data", sort=False)
     )

@@ -2,6 +2,7 @@
 
 import os
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -71,7 +72,8 @@ def thesis_study(
     }
     sections = _sections({n: simulated.oriented(frame) for n, frame in frames.items()}, real)
     tidy = _tidy(frames)
-    folder = "" if data is None else f"data={os.fspath(data)!r}, "
+    # The folder's name alone: a report is for sharing, and a full path can name its author.
+    folder = "" if data is None else f"data={Path(data).resolve().name!r}, "
     return StudyResult(
         title="The Thesis's Study, Recomputed",
         notes=_notes(tidy, count),
@@ -125,9 +127,8 @@ def _sections(frames: dict[int, pd.DataFrame], real: RealData) -> tuple[Section,
         Section(
             title="Real Data",
             paragraphs=(
-                "Each sample is checked against the thesis's three alternatives. The priors here "
-                "are fully normalised, and the thesis's printed values lean further towards "
-                "normality than they do.",
+                "Each sample is checked against the thesis's three alternatives, with every prior "
+                "normalised. The values that the thesis prints lean further towards normality.",
             ),
             exhibits=tuple(real.normality_figures()),
         ),
