@@ -7,6 +7,8 @@ from .figures.evidence import plot_model_probabilities as plot_model_probabiliti
 from .figures.evidence import plot_robustness as plot_robustness
 from .figures.normality import plot_histogram as plot_histogram
 from .figures.normality import plot_qq as plot_qq
+from .figures.planning import plot_plan as plot_plan
+from .figures.planning import plot_stopping as plot_stopping
 from .figures.study import plot_study_panel as plot_study_panel
 from .reporting import report as report
 from .sentences import Sentence as Sentence

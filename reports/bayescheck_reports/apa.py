@@ -61,9 +61,9 @@ def measure(value: float | None, spread: float | None) -> str:
     if value is None or not math.isfinite(value):
         return number(value)
     place = _magnitude(spread or value)
-    if value and (place < -5 or abs(value) >= 1e12):
+    if value and (abs(value) >= 1e12 or (place < -5 and abs(value) < 1e-3)):
         return _scientific(value, min(max(_magnitude(value) - place, 0) + 2, 15))
-    return number(value, max(2, 1 - place) if place >= -5 else 0)
+    return number(value, min(max(2, 1 - place), 15) if value or place >= -5 else 0)
 
 
 def probability(value: float | None) -> str:

@@ -9,6 +9,7 @@ import bayescheck
 import bayescheck_reports as reports
 from bayescheck import InputError
 from bayescheck.effects.sequential import SequentialPath
+from bayescheck.planning.plan import plan
 
 
 @pytest.fixture
@@ -73,8 +74,22 @@ def test_a_long_sequence_keeps_its_extremes(ax):
     assert heights.max() == pytest.approx(3)
 
 
-def test_the_rope_figure_marks_the_hdi(ax):
-    result = bayescheck.ttest_from_stats(2.5, 30, rope=(-0.1, 0.1))
+@pytest.mark.parametrize("effect", [0.0, 0.8])
+def test_a_plans_curves_end_at_its_probabilities(ax, effect):
+    result = plan("one-sample", effect, n=20, threshold=3)
+    ends = [line.get_ydata()[-1] for line in reports.plot_plan(result, ax=ax).lines]
+    assert ends == pytest.approx([result.compelling, result.inconclusive, result.misleading])
+
+
+def test_every_simulated_study_is_in_a_bar(saved, ax):
+    assert reports.plot_stopping(saved("plan"), ax=ax).patches[0].get_data()[
+        0
+    ].sum() == pytest.approx(100)
+
+
+@pytest.mark.parametrize("start", [-0.1, -math.inf])
+def test_the_rope_figure_marks_the_hdi(ax, start):
+    result = bayescheck.ttest_from_stats(2.5, 30, rope=(start, 0.1))
     assert tuple(reports.plot_rope(result, ax=ax).lines[-1].get_xdata()) == result.posterior.hdi
 
 

@@ -89,6 +89,11 @@ def test_any_name_survives_the_markup(name):
     assert characters(parse_text(f"<i>{escape(name)}</i>")).replace("\xa0", " ") == name
 
 
+@pytest.mark.filterwarnings("error:Glyph")
+def test_tabs_and_control_characters_draw_no_boxes(tmp_path):
+    assert "a b" in html_text(report(named("a\tb", "c\x07"), tmp_path / "out.html"))
+
+
 def test_control_characters_are_spelled_out(tmp_path):
     assert "a\\x00b" in word_text(
         report(bayescheck.bf(0.0, 1.0), tmp_path / "o.docx", title="a\0b")

@@ -34,6 +34,7 @@ def log10_of(text):
         (apa.brief(1500), "1,500"),
         (apa.brief(-2e-9), "−2 × 10⁻⁹"),
         (apa.measure(1e9 + 0.0123, 0.004), "1,000,000,000.0123"),
+        (apa.measure(0.99999993, 2e-8), "0.999999930"),
         (apa.measure(3.21e-20, 1e-20), "3.21 × 10⁻²⁰"),
         (apa.bayes_factor(math.log(0.25)), "0.25"),
         (apa.bayes_factor(math.log(2.85) + 778 * math.log(10)), "2.85 × 10⁷⁷⁸"),

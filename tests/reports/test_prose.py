@@ -104,6 +104,9 @@ def test_a_bound_is_never_given_as_an_estimate(saved):
     text = prose(dataclasses.replace(result, practical=bound))
     assert "is not practically normal, BF_DP > 400.00" in text
     assert "lower bound" in text
+    # 400/409 = .977995, and 19/419 = .0453: each is rounded to the safe side.
+    assert "would give at least .977," in text
+    assert "at most .046" in text
     assert "times as likely" not in text
 
 

@@ -9,7 +9,8 @@ from bayescheck_reports.reporting import compose, write
 from bayescheck_reports.writers.inline import plain
 
 PROJECT = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text(encoding="utf-8"))
-KINDS = sorted(PROJECT["project"]["entry-points"]["bayescheck.results"])
+REGISTERED = PROJECT["project"]["entry-points"]["bayescheck.results"]
+KINDS = sorted({*REGISTERED, *(path.stem for path in Path(__file__).with_name("saved").iterdir())})
 
 
 @pytest.mark.parametrize("kind", KINDS)

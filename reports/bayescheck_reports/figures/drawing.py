@@ -82,7 +82,9 @@ class Drawing:
             )
             ax.set_title("")
             # A fixed height spares Matplotlib a costly search for what the title might cover.
-            literal(ax.set_title(title.strip(), loc="left", y=1.0))
+            literal(
+                ax.set_title(title.strip(), loc="left", y=1.0, pad=16 if _has_offset(ax) else 6)
+            )
         shared = {
             name: handle
             for ax in figure.axes
@@ -120,3 +122,10 @@ class Drawing:
                 matplotlib.rcParams["pdf.fonttype"] = 3
             figure.savefig(content, format=image_format, metadata=_NO_DATES[image_format])
         return content.getvalue()
+
+
+def _has_offset(ax: Any) -> bool:
+    """Say whether a factor such as 1e−6 stands above the vertical axis."""
+    formatter = ax.yaxis.get_major_formatter()
+    formatter.set_locs(ax.yaxis.get_majorticklocs())
+    return bool(formatter.get_offset())

@@ -55,7 +55,15 @@ def plot_rope(result: Any, *, ax: Axes | None = None, labels: Labels = None) -> 
     curves, ax = result.densities, style.prepared(ax)
     (lower, upper), (start, stop) = analysis.hdi, analysis.rope
     ax.plot(curves.effect, curves.posterior, **style.line(0))
-    region = ax.axvspan(start, stop, color=style.PALE, linewidth=0, zorder=0)
+    reach = 0.5 * (upper - lower)
+    ends = np.clip(
+        [start - 0.2 * reach, stop + 0.2 * reach, lower - reach, upper + reach],
+        *result.model.support,
+    )
+    ends = ends[np.isfinite(ends)]
+    region = ax.axvspan(
+        max(start, ends.min()), min(stop, ends.max()), color=style.PALE, linewidth=0, zorder=0
+    )
     inside = _shade(ax, curves, analysis.rope, style.RULE)
     top = _peak(result)
     (interval,) = ax.plot(
@@ -67,12 +75,6 @@ def plot_rope(result: Any, *, ax: Axes | None = None, labels: Labels = None) -> 
         (interval, f"{apa.percent(result.credible_mass)} HDI"),
     ]
     style.legend(ax, entries, "below")
-    reach = 0.5 * (upper - lower)
-    ends = np.clip(
-        [start - 0.2 * reach, stop + 0.2 * reach, lower - reach, upper + reach],
-        *result.model.support,
-    )
-    ends = ends[np.isfinite(ends)]
     ax.set(xlim=(ends.min(), ends.max()), ylim=(0, 1.15 * top))
     return style.name_axes(ax, _AXIS_NAMES.get(result.parameter, result.parameter), "Density")
 
@@ -89,8 +91,7 @@ def plot_sequential(result: Any, *, ax: Axes | None = None, labels: Labels = Non
     (last,) = ax.plot(path.n[-1], style.decades(result.log_bf10), "o", color=style.ACCENT)
     style.legend(ax, [(last, f"All data: {words(apa.favored(result.log_bf10))}")], "below")
     style.evidence_axis(ax, "y", path.log_bf10)
-    ax.locator_params(axis="x", integer=True)
-    ax.xaxis.set_major_formatter("{x:,.0f}")
+    style.count_axis(ax.xaxis)
     return style.name_axes(ax, "Number of observations", style.BF10)
 
 

@@ -54,7 +54,7 @@ def plot_model_probabilities(result: Any, *, ax: Axes | None = None, labels: Lab
     ax.barh(places, posteriors, 0.55, color=style.FILL)
     ax.plot(priors, places, "D", color=style.INK, markersize=4)
     ax.set_xlim(0, 1)
-    ax.set_xticks([0, 0.25, 0.5, 0.75, 1], ["0", ".25", ".50", ".75", "1"])
+    style.probability_axis(ax.xaxis)
     _name_rows(ax, models, [apa.probability(posterior) for posterior in posteriors])
     return style.name_axes(ax, "Probability (bar: posterior, ◆: prior)")
 

@@ -64,7 +64,7 @@ def require(result: Any, attribute: str, what: str) -> Any:
 
 def literal(text: Text) -> Text:
     """Make a text appear as typed: never as mathematics, and never as empty boxes."""
-    content = printable(text.get_text()).replace("\t", " ").replace("\r", "")
+    content = printable(text.get_text())
     text.set(
         text=content, parse_math=False, usetex=False, fontfamily=fonts.figure_families(content)
     )
@@ -73,7 +73,7 @@ def literal(text: Text) -> Text:
 
 def wrapped(name: str, width: int) -> str:
     """Wrap a long name so that it leaves room for the plot."""
-    return textwrap.fill(name, width, max_lines=3, placeholder="…") if len(name) > width else name
+    return textwrap.fill(printable(name), width, max_lines=3, placeholder="…", tabsize=1)
 
 
 def name_axes(ax: Axes, x: str = "", y: str = "") -> Axes:
@@ -118,6 +118,17 @@ def legend(
     )
     for text in box.get_texts():
         literal(text)
+
+
+def probability_axis(axis: Any) -> None:
+    """Mark an axis from 0 to 1, without leading zeros."""
+    axis.set_ticks([0, 0.25, 0.5, 0.75, 1], ["0", ".25", ".50", ".75", "1"])
+
+
+def count_axis(axis: Any) -> None:
+    """Mark an axis in whole numbers, with thousands commas."""
+    axis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
+    axis.set_major_formatter("{x:,.0f}")
 
 
 def decades(log_bf: Any) -> Any:

@@ -25,6 +25,7 @@ _PREAMBLE = """
 #let reference(it) = par(hanging-indent: 0.5in, it)
 #let code(it) = block(inset: (left: 0.5in), above: 1.3em, par(leading: 0.4em, it))
 #show "1/ν": box
+#show "~": set text(font: "DejaVu Sans Mono")
 #let exhibit(number, title, content, note, long) = block(
   width: 100%, breakable: long, above: 1.5em, below: 1.6em, {
   block(sticky: true, below: 0.9em, strong(number) + linebreak() + emph(title))
