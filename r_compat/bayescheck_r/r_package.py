@@ -32,9 +32,13 @@ def answer(
             "logml": float(fit.logml),
             "mcse_logml": float(fit.mcse_logml),
             "niter": int(fit.niter),
-            # Stan's theta.1 is theta[1] in R.
-            "draws": {re.sub(r"\.(\d+)$", r"[\1]", key): v for key, v in fit.draws.items()},
+            "draws": {_r_name(key): values for key, values in fit.draws.items()},
         }
         for k, (name, fit) in enumerate(outcome.fits.items())
     }
     return {"text": outcome.text, "warnings": outcome.warnings, "models": models}
+
+
+def _r_name(name: str) -> str:
+    """Write Stan's ``theta.1`` as ``theta[1]``. δ is a vector of one, and loses its index."""
+    return re.sub(r"\.(\d+)$", r"[\1]", name.replace("delta.1", "delta"))

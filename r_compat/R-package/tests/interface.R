@@ -88,5 +88,6 @@ stopifnot(
   identical(run$printed[4], "### Mean group 1:  20.663 "),
   startsWith(run$printed[8], "### BF01 equals "),
   abs(last_number(run$printed[8]) - bf(run$value$H0.bridge, run$value$H1.bridge)$bf) < 1e-3,
-  summary(run$value$H1.fit, pars = "delta")$summary[, "mean"] > 0
+  summary(run$value$H1.fit)$summary["delta", "mean"] > 0,
+  identical(colnames(as.matrix(run$value$H0.fit, pars = "theta")), c("theta[1]", "theta[2]"))
 )

@@ -19,13 +19,29 @@ directed <- function(test, limit = Inf, null = 0, lowest = -limit) {
   )
 }
 
+# BayesFactor does not always say when it approximates. `exact` answers stand beside those.
+with_exact <- function(answers, exact) {
+  for (name in names(exact)) {
+    answers[[name]]$approximated <- TRUE
+    answers[[name]]$exact <- exact[[name]]
+  }
+  answers
+}
+
 default_ttest <- function(x, y, paired, interval) {
   test <- function(range) BayesFactor::ttestBF(x, y, paired = paired, nullInterval = range)
-  c(directed(test), list("interval null" = log_bf(test(interval), function(bf) bf[2] / bf[1])))
+  answers <- directed(test)
+  answers[["interval null"]] <- log_bf(test(interval), function(bf) bf[2] / bf[1])
+  classical <- t.test(x, y, paired = paired, var.equal = TRUE)
+  t <- classical$statistic[[1]]
+  if (abs(t) <= 5) return(answers)
+  size <- if (paired) length(x) else 1 / (1 / length(x) + 1 / length(y))
+  with_exact(answers, exact_ttest(t, classical$parameter[[1]], size, interval))
 }
 
 default_correlation <- function(x, y) {
-  directed(function(range) BayesFactor::correlationBF(x, y, rscale = 1, nullInterval = range), 1)
+  test <- function(range) BayesFactor::correlationBF(x, y, rscale = 1, nullInterval = range)
+  with_exact(directed(test, limit = 1), exact_correlation(cor(x, y), length(x)))
 }
 
 default_regression <- function(y, predictors) {
@@ -49,13 +65,7 @@ classical_tests <- function(x, tests) {
   )
   sapply(tests, simplify = FALSE, function(name) {
     if (name == "skewness" && length(x) > 46340) return(NULL)
-    # For very short tails anscombe.test takes the cube root of a negative number, and stops.
-    short_tails <- name == "kurtosis" && moments::kurtosis(x) < 3
-    result <- tryCatch(
-      suppressWarnings(functions[[name]](x)),
-      error = function(condition) if (short_tails) NULL else stop(condition)
-    )
-    if (is.null(result)) return(NULL)
+    result <- suppressWarnings(functions[[name]](x))
     list(statistic = rev(result$statistic)[[1]], p_value = result$p.value[[1]])
   })
 }

@@ -1,8 +1,13 @@
 # What session.py needs on R's side.
 
 attempt <- function(name, arguments) {
+  # An embedded R would hold warnings back until Python exits.
+  show <- function(condition) {
+    message("R warns: ", conditionMessage(condition))
+    tryInvokeRestart("muffleWarning")
+  }
   tryCatch(
-    list(value = do.call(name, arguments)),
+    list(value = withCallingHandlers(do.call(name, arguments), warning = show)),
     error = function(condition) list(error = conditionMessage(condition))
   )
 }

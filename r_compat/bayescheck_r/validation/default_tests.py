@@ -60,3 +60,6 @@ def _checks(case: str, ours: dict[str, float], answer: dict[str, Any]) -> Iterat
         tolerance = LOG_BF_TOLERANCE + (r["error"] or 0)
         excuse = APPROXIMATES if r["approximated"] else None
         yield compare(case, f"log BF10, {label}", log_bf10, r["log_bf"], tolerance, excuse)
+        if "exact" in r:
+            quantity = f"log BF10, {label}, by integrate()"
+            yield compare(case, quantity, log_bf10, r["exact"], LOG_BF_TOLERANCE)

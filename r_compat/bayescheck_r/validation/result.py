@@ -24,7 +24,7 @@ _EXPLANATIONS = {
     MISSES_MODE: "R's single chain did not visit the modes in proportion to their mass; "
     "the row that counts all modes decides",
     APPROXIMATES: "R took a rough approximation here, so this row shows nothing either way",
-    TOO_NOISY: "R's Monte Carlo error could hide a factor of 2, so this row shows nothing either way",
+    TOO_NOISY: "R's Monte Carlo error could hide a factor of 2, so this row shows nothing",
     OUT_OF_RANGE: "R's function cannot handle this sample, so this row shows nothing either way",
 }
 
