@@ -20,3 +20,6 @@ from .effects.ttest import ttest as ttest
 from .effects.ttest import ttest_from_stats as ttest_from_stats
 from .mixtures.ttest import mixture_ttest as mixture_ttest
 from .normality.check import check_normality as check_normality
+from .planning.plan import plan as plan
+from .studies.runner import run_study as run_study
+from .studies.thesis.study import thesis_study as thesis_study

@@ -33,6 +33,15 @@ def test_charts_invert_and_know_their_jacobians(chart, dimension):
     assert np.abs(np.linalg.det(slopes.T)) == pytest.approx(jacobian, rel=1e-5)
 
 
+@pytest.mark.parametrize("dimension", range(1, 9))
+def test_a_normal_density_is_recovered_exactly(dimension):
+    root = np.random.default_rng(dimension).normal(size=(dimension, dimension)) / 1e3
+    normal = stats.multivariate_normal(np.ones(dimension), root @ root.T + 1e-7 * np.eye(dimension))
+    mode = find_modes(lambda u: normal.logpdf(u.T), [NaturalChart({})], np.zeros((dimension, 1)))
+    assert mode.centers[0] == pytest.approx(normal.mean, abs=1e-6)
+    assert mode.factors[0] @ mode.factors[0].T == pytest.approx(normal.cov, abs=1e-9)
+
+
 def three_modes(points):
     """Masses 5, 2 and 0.01, with widths from 1e-6 to 1; the second is a banana."""
     x, y = points

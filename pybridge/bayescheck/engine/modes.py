@@ -134,4 +134,5 @@ def _stencil(dimension: int) -> tuple[Floats, Floats]:
     forward = np.array([*axes, *pairs])
     offsets = _STENCIL_STEP * np.concatenate([np.zeros((1, dimension)), forward, -forward])
     squares = (offsets[:, :, None] * offsets[:, None]).reshape(len(offsets), -1)
-    return offsets.T, np.linalg.pinv(np.hstack([offsets, squares / 2])).T
+    # Each cross term appears twice. The default cut-off is too fine to see that in every LAPACK.
+    return offsets.T, np.linalg.pinv(np.hstack([offsets, squares / 2]), rtol=1e-8).T

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bayescheck.core.types import Floats
-from bayescheck.engine.charts import AboveBound, BetweenBounds, NaturalChart
+from bayescheck.engine.charts import AboveBound, BetweenBounds
 from bayescheck.engine.cuts import cut_sample, mean_and_sd
 from bayescheck.engine.points import Points
 
@@ -61,33 +61,57 @@ def _group_starts(points: Points, centers: Floats) -> list[Floats]:
 
 
 @dataclass(frozen=True)
-class OverlapChart:
-    """For the groups whose components overlap: log SD and d / sigma, in place of sigma and d."""
+class GroupsChart:
+    """For each group, the coordinates that its data fix.
 
-    groups: tuple[int, ...]
-    _ROOTS = NaturalChart(
-        {0: BetweenBounds(), 1: BetweenBounds(), 2: AboveBound(), 3: AboveBound()}
-    )
+    While its components overlap, those are its log SD and d / sigma, in place of sigma and d. Once
+    they are apart, they are the two components' means, in place of theta and d.
+    """
+
+    overlapping: tuple[bool, bool]
+    _THETA, _GAP = BetweenBounds(), AboveBound()
 
     def to_stan(self, z: Floats) -> tuple[Floats, Floats | float]:
-        u, jacobian = self._ROOTS.to_stan(z)
-        for g in self.groups:
-            u[4 + g] -= _log_sd_over_sigma(u[g], u[2 + g])
-            u[2 + g] += u[4 + g]
-        return u, jacobian
+        u, slopes = z.copy(), []
+        for g, overlapping in enumerate(self.overlapping):
+            if overlapping:
+                u[g], log_gap = self._THETA.to_stan(z[g]), self._GAP.to_stan(z[2 + g])
+                u[4 + g] -= _log_sd_over_sigma(u[g], log_gap)
+                u[2 + g] = log_gap + u[4 + g]
+            else:
+                mean = _group_mean(z, g)
+                u[g], u[2 + g] = np.log((mean - z[g]) / (z[2 + g] - mean)), np.log(z[2 + g] - z[g])
+            slopes.append(self._slope(z, g))
+        return u, slopes[0] * slopes[1]
 
     def from_stan(self, u: Floats) -> tuple[Floats, Floats | float]:
-        sheared = u.copy()
-        for g in self.groups:
-            sheared[2 + g] -= u[4 + g]
-            sheared[4 + g] += _log_sd_over_sigma(u[g], sheared[2 + g])
-        return self._ROOTS.from_stan(sheared)
+        z = u.copy()
+        for g, overlapping in enumerate(self.overlapping):
+            if overlapping:
+                log_gap = u[2 + g] - u[4 + g]
+                z[g], z[2 + g] = self._THETA.from_stan(u[g]), self._GAP.from_stan(log_gap)
+                z[4 + g] += _log_sd_over_sigma(u[g], log_gap)
+            else:
+                distance = np.exp(u[2 + g])
+                z[g] = _group_mean(u, g) - distance / (1 + np.exp(-u[g]))
+                z[2 + g] = z[g] + distance
+        return z, self._slope(z, 0) * self._slope(z, 1)
 
     def suits(self, u: Floats) -> np.ndarray:
-        return np.all([u[2 + g] - u[4 + g] < np.log(_OVERLAP) for g in self.groups], axis=0)
+        return (self.overlapping == (u[2:4] - u[4:6] < np.log(_OVERLAP)).T).all(axis=1)
+
+    def _slope(self, z: Floats, g: int) -> Floats:
+        if self.overlapping[g]:
+            return self._THETA.slope(z[g]) * self._GAP.slope(z[2 + g])
+        mean = _group_mean(z, g)
+        return 1 / ((mean - z[g]) * (z[2 + g] - mean))
 
 
-CHARTS = (OverlapChart((0,)), OverlapChart((1,)), OverlapChart((0, 1)))
+CHARTS = tuple(GroupsChart((first, second)) for first in (True, False) for second in (True, False))
+
+
+def _group_mean(points: Floats, g: int) -> Floats:
+    return points[6] + (0.5 - g) * points[7:].sum(axis=0)
 
 
 def _log_sd_over_sigma(logit_theta: Floats, log_gap: Floats) -> Floats:
