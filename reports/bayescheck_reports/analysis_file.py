@@ -2,7 +2,6 @@
 
 import argparse
 import contextlib
-import json
 import re
 import tomllib
 from collections.abc import Callable, Iterator, Mapping
@@ -68,8 +67,7 @@ def read_plan(file: Path) -> Plan:
     folder = file.resolve().parent
     if file.suffix.lower() == ".json":
         saved = load(file)
-        software = json.loads(file.read_bytes()).get("software")
-        return Plan(folder, [Step(str(file), None, lambda: saved)], {"software": software})
+        return Plan(folder, [Step(str(file), None, lambda: saved)], {})
     if file.suffix.lower() != ".toml":
         raise InputError(f"{file} must be an analysis file (.toml) or saved results (.json).")
     try:

@@ -3,11 +3,9 @@
 import dataclasses
 import functools
 import hashlib
-import platform
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +16,7 @@ from markupsafe import Markup, escape
 from bayescheck.core import evidence
 from bayescheck.core.errors import InputError, suggestion
 from bayescheck.core.result import Result
+from bayescheck.core.storage import software_of
 from bayescheck_reports import apa, names
 from bayescheck_reports.document import Document, Text, parse_blocks, parse_text
 from bayescheck_reports.figures.drawing import Drawing, Panel
@@ -61,11 +60,7 @@ class Manuscript:
 
     def document(self, sections: Sequence[tuple[str | None, Result]]) -> Document:
         """Write the report of these results, each under its heading if it has one."""
-        libraries = ("bayescheck", "bridgestan", "numpy", "scipy")
-        software = self._settings.software or {
-            "python": platform.python_version(),
-            **{name: version(name) for name in libraries},
-        }
+        software = software_of(result for _, result in sections)
         with _template_errors():
             self._context["alone"] = len(sections) == 1
             template = self._environment.get_template("report.html")

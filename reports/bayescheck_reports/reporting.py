@@ -10,6 +10,7 @@ from bayescheck.cli.output import check_output
 from bayescheck.core.errors import InputError
 from bayescheck.core.files import write_atomically
 from bayescheck.core.result import Result
+from bayescheck.core.storage import credit
 from bayescheck_reports.analyses import Analyses
 from bayescheck_reports.document import Document
 from bayescheck_reports.rendering import Manuscript
@@ -35,7 +36,6 @@ def report(results: Results, path: str | os.PathLike[str], **options: Any) -> Pa
         prior_rationale, stopping_rule, exclusions, availability: The author's own sentences.
         paper: ``"letter"`` or ``"a4"``.
         templates: A folder whose files replace the built-in templates of the same names.
-        software: The versions that computed the results, if they are not the installed ones.
 
     >>> import bayescheck, tempfile
     >>> with tempfile.TemporaryDirectory() as folder:
@@ -78,6 +78,8 @@ def _sections(results: Results) -> list[tuple[str | None, Result]]:
     sections: list[tuple[str | None, Any]]
     if isinstance(results, Analyses):
         sections = list(zip(results.headings, results.results, strict=True))
+        for result in results.results if results.saved_with else ():
+            credit(result, results.saved_with)
     elif isinstance(results, Mapping):
         sections = [(str(heading), result) for heading, result in results.items()]
     elif isinstance(results, Iterable) and not isinstance(results, Result | str):

@@ -29,7 +29,6 @@ class Settings:
     availability: str = ""
     paper: str = "letter"
     templates: str | os.PathLike[str] | None = None
-    software: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod
     def names(cls) -> list[str]:
@@ -47,12 +46,11 @@ class Settings:
     def __post_init__(self) -> None:
         for name in ("title", "paper", *AUTHOR_FIELDS):
             _require_text(name, getattr(self, name))
-        for name in ("labels", "software"):
-            if not isinstance(mapping := getattr(self, name), Mapping):
-                raise InputError(f"'{name}' must map names to text, not be {mapping!r:.60}.")
-            for key, value in mapping.items():
-                _require_text(f"{name}.{key}", value)
-            object.__setattr__(self, name, {str(key): value for key, value in mapping.items()})
+        if not isinstance(self.labels, Mapping):
+            raise InputError(f"'labels' must map names to text, not be {self.labels!r:.60}.")
+        for key, value in self.labels.items():
+            _require_text(f"labels.{key}", value)
+        object.__setattr__(self, "labels", {str(key): text for key, text in self.labels.items()})
         if not self.title.strip():
             raise InputError("'title' must not be empty.")
         if self.paper not in PAPER_INCHES:

@@ -216,3 +216,9 @@ def test_repetitions_and_call(rng, tmp_path):
     assert eval(result.call(), names).to_dict() == result.to_dict()
     bayescheck.save(result, tmp_path / "saved.json")
     assert str(bayescheck.load(tmp_path / "saved.json")) == str(result)
+
+
+def test_one_nearly_normal_parameter_has_no_cross_terms_to_evaluate():
+    draws = np.random.default_rng(1).normal(size=(400, 1))
+    result = bridge_sampler(draws, log_posterior=lambda x: -(x[0] ** 2) / 2)
+    assert result.logml == pytest.approx(np.log(2 * np.pi) / 2, abs=0.005)

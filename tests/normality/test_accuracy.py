@@ -166,3 +166,11 @@ def test_nuts_counts_every_mode(name):
     for hypothesis, log_bf in EXPECTED[name]["log_bf10"].items():
         tolerance = 0.03 + 3 * EXPECTED[name]["se"][hypothesis]
         assert result.log_bf10[hypothesis] == pytest.approx(log_bf, abs=tolerance)
+
+
+def test_the_practical_bayes_factors_robustness_matches_a_separate_check():
+    x = case("normal_100")
+    curve = next(c for c in check_normality(x).overall_robustness() if c.parameter == "theta")
+    alone = check_normality(x, priors={"theta": "normal(0.5, 0.4)"})
+    assert curve.practical[-1].log_bf == pytest.approx(alone.practical.log_bf, abs=0.25)
+    assert curve.log_bf10_any[-1] == pytest.approx(alone.log_bf10_any, abs=0.08)

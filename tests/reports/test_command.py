@@ -108,3 +108,12 @@ def test_the_example_analysis_file_builds(tmp_path):
     shutil.copy(Path(__file__).parents[2] / "examples/analysis.toml", tmp_path)
     assert build(tmp_path) == 0
     assert {path.suffix for path in tmp_path.iterdir()} == {".toml", ".pdf", ".docx"}
+
+
+def test_loaded_results_keep_their_versions_in_a_report(tmp_path):
+    path = bayescheck.save(bayescheck.ttest_from_stats(2.5, 30), tmp_path / "saved.json")
+    path.write_text(
+        json.dumps(json.loads(path.read_text()) | {"software": {"bayescheck": "0.0.7"}})
+    )
+    page = bayescheck.report(bayescheck.load(path), tmp_path / "out.html")
+    assert "0.0.7" in page.read_text()

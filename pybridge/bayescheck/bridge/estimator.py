@@ -71,7 +71,7 @@ def estimate_logml(
     def evaluate(points: Floats) -> Floats:
         nonlocal evaluations
         evaluations += len(points)
-        values = log_density(points)
+        values = log_density(points) if len(points) else np.empty(0)
         return np.where(np.isfinite(values), values, -np.inf)
 
     proposal: NormalProposal | WarpedProposal

@@ -89,11 +89,10 @@ class Outputs(NamedTuple):
 
             write_atomically(self.csv, csv_bytes(result.records()))
             _announce(self.csv)
-        if self.save or self.report:
-            result = result.completed()
-        if self.save:
+        if self.save:  # the report then reuses that work
             from bayescheck.core.storage import save
 
+            result = result.completed()
             save(result, self.save)
             _announce(self.save)
         if self.report:

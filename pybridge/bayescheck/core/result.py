@@ -49,6 +49,8 @@ class Result(ABC):
     """
 
     kind: ClassVar[str]
+    # Set by `load`: the versions that computed the result, by program.
+    saved_with: Mapping[str, str] | None = None
 
     @abstractmethod
     def blocks(self) -> Sequence[str | Table]:

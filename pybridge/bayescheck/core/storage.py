@@ -3,7 +3,7 @@
 import json
 import os
 import platform
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -33,7 +33,7 @@ def save(results: Result | Iterable[Result], path: str | os.PathLike[str]) -> Pa
     encoded = [encode(result.completed()) for result in listed]
     document = {
         "format": FORMAT,
-        "software": {"python": platform.python_version(), **{n: version(n) for n in _SOFTWARE}},
+        "software": software_of(listed),
         **({"result": encoded[0]} if single else {"results": encoded}),
     }
     content = (json.dumps(document, indent=1, allow_nan=False) + "\n").encode()
@@ -46,14 +46,32 @@ def load(path: str | os.PathLike[str]) -> Any:
     from bayescheck.core.encoding import decode
 
     document = _document(path)
+    software = document.get("software")
     try:
         if "result" in document:
-            return decode(document["result"])
+            return credit(decode(document["result"]), software)
         if not isinstance(document.get("results"), list):
             raise InputError("it holds no results")
-        return [decode(result) for result in document["results"]]
+        return [credit(decode(result), software) for result in document["results"]]
     except InputError as error:
         raise InputError(f"Cannot load {path}: {error}.") from error
+
+
+def software_of(results: Iterable[Result]) -> dict[str, str]:
+    """Return the versions behind these results: the installed ones, unless they were loaded."""
+    installed = {"python": platform.python_version(), **{n: version(n) for n in _SOFTWARE}}
+    versions: dict[str, dict[str, None]] = {}
+    for result in results:
+        for name, number in (result.saved_with or installed).items():
+            versions.setdefault(name, {})[number] = None
+    return {name: " and ".join(numbers) for name, numbers in versions.items()}
+
+
+def credit(result: Result, software: object) -> Result:
+    """Note on a loaded result which versions computed it, and return it."""
+    if isinstance(software, Mapping):
+        object.__setattr__(result, "saved_with", {k: str(v) for k, v in software.items()})
+    return result
 
 
 def _document(path: str | os.PathLike[str]) -> dict[str, Any]:

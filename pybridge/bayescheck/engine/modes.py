@@ -41,14 +41,14 @@ def find_modes(log_density: LogDensity, charts: Sequence[Chart], starts: Floats)
 
 
 class _Search:
-    """Each start's chart, position, log density, and a basis that whitens its neighbourhood."""
+    """Each start's chart, position and log density, and a basis that whitens its surroundings."""
 
     def __init__(self, log_density: LogDensity, charts: Sequence[Chart], starts: Floats) -> None:
         dimension, count = starts.shape
         self.log_density, self.charts = log_density, charts
         self.chart = np.empty(count, dtype=int)
         self.z = np.empty((count, dimension))
-        self.basis = np.empty((count, dimension, dimension))
+        self.basis, self.inverse = np.empty((2, count, dimension, dimension))
         self.value, self.gain, self.log_mass = np.zeros((3, count))
         self.climbing = np.ones(count, dtype=bool)
         self.may_move_chart = np.full(count, len(charts) > 1)
@@ -77,7 +77,9 @@ class _Search:
         trial_values, trial_points = self._evaluate(chart, trials)
         rows, best = np.arange(active.size), trial_values.argmax(axis=1)
         self.z[active], self.value[active] = trials[rows, :, best], trial_values[rows, best]
-        self.basis[active] = turned / np.sqrt(curvature)[:, None]
+        root = np.sqrt(curvature)
+        self.basis[active] = turned / root[:, None]
+        self.inverse[active] = (axes * root[:, None]).transpose(0, 2, 1) @ self.inverse[active]
         self.gain[active] = gain = self.value[active] - values[:, 0]
         self.log_mass[active] = self.value[active] + np.linalg.slogdet(self.basis[active])[1]
         # Differences taken over far more than the true width say little about the slope.
@@ -93,14 +95,16 @@ class _Search:
 
     def prune(self) -> None:
         """Drop starts that have met a higher one, or that climb too slowly ever to matter."""
-        apart = np.linalg.solve(self.basis, self.z.T - self.z[:, :, None])
+        apart = self.inverse @ (self.z.T - self.z[:, :, None])
         order = np.argsort(np.argsort(self.value))
         met = ((apart**2).sum(axis=1) < 0.5) & (self.chart == self.chart[:, None])
         shadowed = (met & (order[:, None] > order)).any(axis=0)
         hopeless = (
             self.log_mass + _PATIENCE * self.gain < self.log_mass.max() - 2 * _NEGLIGIBLE_LOG_MASS
         )
-        keep = ~(shadowed | hopeless) & np.isfinite(self.value)
+        # A start that crawls along a wall ends with a width below floating-point precision.
+        collapsed = np.abs(self.inverse).max(axis=(1, 2)) > 1e16
+        keep = ~(shadowed | hopeless | collapsed) & np.isfinite(self.value)
         keep[np.nanargmax(self.log_mass)] = True
         if not keep.all():
             for name, value in vars(self).items():
@@ -110,6 +114,7 @@ class _Search:
     def _place(self, starts: np.ndarray, chart_index: np.ndarray, points: Floats) -> None:
         self.chart[starts], self.climbing[starts] = chart_index, True
         self.basis[starts] = _FIRST_SCALE * np.eye(len(points))
+        self.inverse[starts] = np.eye(len(points)) / _FIRST_SCALE
         for index in set(chart_index.tolist()):
             here = chart_index == index
             self.z[starts[here]] = self.charts[index].from_stan(points[:, here])[0].T

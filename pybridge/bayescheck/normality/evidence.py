@@ -68,7 +68,7 @@ def posterior_of(hypothesis: Hypothesis, rules: Rules, target_error: float) -> P
     return _posterior(hypothesis, rules, prior_run(hypothesis, target_error)[1].logml if cut else 0)
 
 
-@functools.lru_cache(maxsize=32)
+@functools.lru_cache(maxsize=64)
 def prior_run(hypothesis: Hypothesis, target_error: float) -> tuple[Posterior, Evidence]:
     """Run the program with no data: its draws are the prior's, its evidence the prior's mass."""
     posterior = _posterior(hypothesis, Rules(NO_DATA), 0.0)

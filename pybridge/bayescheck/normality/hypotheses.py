@@ -108,6 +108,11 @@ HYPOTHESES = {
 }
 
 
+def prior_probabilities(models: Mapping[str, Hypothesis]) -> dict[str, float]:
+    """Give the null one half, and share the rest equally."""
+    return {name: 0.5 if name == NULL else 0.5 / (len(models) - 1) for name in models}
+
+
 def choose(names: Sequence[str], priors: PriorChoices | None = None) -> dict[str, Hypothesis]:
     """Return the null and the named alternatives, with the user's priors in place.
 

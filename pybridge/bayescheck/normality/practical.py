@@ -9,17 +9,17 @@ from typing import Literal
 import numpy as np
 
 from bayescheck.core.errors import InputError
-from bayescheck.core.evidence import format_bf
+from bayescheck.core.evidence import format_bf, posterior_probability
 from bayescheck.core.types import Floats
 from bayescheck.engine.posterior import Posterior
 from bayescheck.engine.sampler import SCRAMBLES, Batch, adapt, estimate_evidence, improved
-from bayescheck.engine.settings import DEFAULT_TARGET_ERROR
+from bayescheck.engine.settings import Sampling
 from bayescheck.normality.evidence import Run, prior_run
-from bayescheck.normality.hypotheses import NULL, Hypothesis
+from bayescheck.normality.hypotheses import NULL, Hypothesis, prior_probabilities
 
-# The error wanted of the log Bayes factor while it is below the decisive size, and above it.
 _DECISIVE = math.log(150)
-_FINE_ERROR, _COARSE_ERROR = 0.025, 0.1
+# The log Bayes factor's wanted error: a multiple of the sampler's target, until it is decisive.
+_ERROR_MULTIPLE, _DECISIVE_ERROR = 3.5, 0.1
 _FEWEST_DRAWS = 8
 
 
@@ -64,8 +64,13 @@ class Practical:
     prior_probability: float
 
     @property
+    def written_bf(self) -> str:
+        """The Bayes factor for practical normality, as ``"5.70"`` or ``"< 0.001"``."""
+        return {"lower": "> ", "upper": "< ", None: ""}[self.bound] + format_bf(self.log_bf)
+
+    @property
     def favoured_bf(self) -> str:
-        """The Bayes factor for the favoured side, as ``"= 5.70"`` or ``"> 1,200"``."""
+        """The Bayes factor for the favoured side, as ``"= 5.70"`` or ``"> 1,000"``."""
         return f"{'>' if self.bound else '='} {format_bf(abs(self.log_bf))}"
 
 
@@ -83,14 +88,18 @@ def practical_normality(
     runs: Mapping[str, Run],
     model_probabilities: Mapping[str, float],
     limits: Limits,
-    rng: np.random.Generator,
+    sampling: Sampling,
 ) -> Practical | None:
     """Average the probability of the practically normal region over the models.
 
     There is nothing to weigh if the models never leave that region.
     """
     alternatives = [name for name in runs if name != NULL]
-    prior = 0.5 + 0.5 * float(np.mean([_prior_share(hypotheses[n], limits) for n in alternatives]))
+    priors, rng = prior_probabilities(hypotheses), sampling.generator("practical")
+    prior = priors[NULL] + sum(
+        priors[name] * _prior_share(hypotheses[name], limits, sampling.target_error)
+        for name in alternatives
+    )
     if prior > 1 - 1e-3:
         return None
     prior_log_odds = math.log(prior / (1 - prior))
@@ -119,9 +128,13 @@ def practical_normality(
 
     for name in sorted(shares, key=lambda name: -weights[name] * shares[name].error):
         rare, error = total()
-        wanted = _FINE_ERROR if abs(log_bf(rare + 2 * error)) < _DECISIVE else _COARSE_ERROR
+        wanted = _ERROR_MULTIPLE * sampling.target_error
+        if abs(log_bf(rare + 2 * error)) > _DECISIVE:
+            wanted = max(wanted, _DECISIVE_ERROR)
         if error > wanted * rare * (1 - rare) and shares[name].draws >= _FEWEST_DRAWS:
-            shares[name] = _share_by_own_run(runs[name], limits, in_rare[name], mostly_inside, rng)
+            shares[name] = _share_by_own_run(
+                runs[name], limits, in_rare[name], mostly_inside, wanted / 2, rng
+            )
 
     rare, error = total()
     # By the rule of three, a region that few draws reached may still hold this much.
@@ -131,20 +144,27 @@ def practical_normality(
         if shares[name].draws < _FEWEST_DRAWS
     )
     is_bound = abs(log_bf(rare)) > _DECISIVE and unseen + 3 * error > 0.35 * rare
+    value = log_bf(rare)
     if is_bound:
-        rare += unseen + 3 * error
+        value = sign * _rounded_down(sign * log_bf(rare + unseen + 3 * error))
     return Practical(
-        log_bf=log_bf(rare),
+        log_bf=value,
         mcse=None if is_bound else error / (rare * (1 - rare)),
         bound=("lower" if mostly_inside else "upper") if is_bound else None,
-        probability=1 - rare if mostly_inside else rare,
+        probability=posterior_probability(value + prior_log_odds),
         prior_probability=prior,
     )
 
 
+def _rounded_down(log_bf: float) -> float:
+    """Keep one digit of a bound, which is all that it means. The hair more survives exp(log)."""
+    power, fraction = divmod(log_bf / math.log(10), 1)
+    return power * math.log(10) + math.log(math.floor(10**fraction)) + 1e-9
+
+
 @functools.lru_cache(maxsize=256)
-def _prior_share(hypothesis: Hypothesis, limits: Limits) -> float:
-    posterior, evidence = prior_run(hypothesis, DEFAULT_TARGET_ERROR)
+def _prior_share(hypothesis: Hypothesis, limits: Limits, target_error: float) -> float:
+    posterior, evidence = prior_run(hypothesis, target_error)
     return float(np.mean(evidence.batch.weights * limits.contain(posterior, evidence.batch.points)))
 
 
@@ -156,7 +176,12 @@ def _share(batch: Batch, in_region: np.ndarray) -> _Share:
 
 
 def _share_by_own_run(
-    run: Run, limits: Limits, in_region: np.ndarray, outside: bool, rng: np.random.Generator
+    run: Run,
+    limits: Limits,
+    in_region: np.ndarray,
+    outside: bool,
+    target_error: float,
+    rng: np.random.Generator,
 ) -> _Share:
     """Estimate the region's evidence with a proposal of its own."""
 
@@ -168,7 +193,7 @@ def _share_by_own_run(
     batch = replace(batch, log_ratios=np.where(in_region, batch.log_ratios, -np.inf))
     with np.errstate(all="ignore"):
         proposal, _ = adapt(log_density, improved(run.evidence.proposal, batch), rng)
-        region = estimate_evidence(log_density, proposal, _FINE_ERROR, rng)
+        region = estimate_evidence(log_density, proposal, target_error, rng)
     probability = min(math.exp(region.logml - run.evidence.logml), 1.0)
     error = probability * math.hypot(region.mcse, run.evidence.mcse)
     return _Share(probability, error, region.batch.log_ratios.size)

@@ -15,7 +15,7 @@ from bayescheck.normality.options import Options
 from bayescheck.normality.pictures import Digest, Picture, picture
 from bayescheck.normality.practical import Practical
 from bayescheck.normality.predictive import FitCheck
-from bayescheck.normality.robustness import PriorCurve, prior_curves
+from bayescheck.normality.robustness import Curves, OverallCurve, PriorCurve, vary_priors
 from bayescheck.normality.sample import Descriptives
 from bayescheck.normality.shape import Shape
 from bayescheck.normality.verdict import Verdict
@@ -70,7 +70,7 @@ class NormalityResult(Result):
     options: Options
     sample: Digest = field(metadata=BULKY)
     stored_picture: Picture | None = field(default=None, metadata=BULKY)
-    stored_robustness: tuple[PriorCurve, ...] | None = None
+    stored_robustness: Curves | None = None
 
     @property
     def log_bf01(self) -> dict[str, float | None]:
@@ -88,8 +88,17 @@ class NormalityResult(Result):
 
     def robustness(self) -> tuple[PriorCurve, ...]:
         """Return each Bayes factor as a curve over each shape parameter's prior scale."""
-        rng = self.options.sampling.generator("robustness")
-        return self.stored_robustness or prior_curves(self.sample.points, self.fits, rng)
+        return self._curves().by_model
+
+    def overall_robustness(self) -> tuple[OverallCurve, ...]:
+        """Return the same curves for the overall and the practical Bayes factor."""
+        return self._curves().overall
+
+    def practical_range(self) -> tuple[Practical, Practical] | None:
+        """Return the least and the most support for practical normality along those curves."""
+        found = [p for curve in self.overall_robustness() for p in curve.practical if p]
+        found.sort(key=lambda practical: practical.log_bf)
+        return (found[0], found[-1]) if found and self.practical else None
 
     def picture(self) -> Picture:
         """Return the histogram, fitted densities and Q–Q band, in the data's units."""
@@ -97,7 +106,7 @@ class NormalityResult(Result):
         return self.stored_picture or picture(self.sample, self.fits, self.descriptives.n, rng)
 
     def completed(self) -> Self:
-        return replace(self, stored_picture=self.picture(), stored_robustness=self.robustness())
+        return replace(self, stored_picture=self.picture(), stored_robustness=self._curves())
 
     def call(self) -> str:
         """Return the Python call that reproduces this result from a frame called ``data``."""
@@ -136,7 +145,7 @@ class NormalityResult(Result):
                 ["Classical test", "Statistic", "p"],
                 [_classical_row(test) for test in self.classical.values()],
             ),
-            *self._robustness_table(),
+            *self._robustness_blocks(),
         ]
 
     def _model_table(self) -> Table:
@@ -165,16 +174,27 @@ class NormalityResult(Result):
             )
         return "\n".join(lines)
 
-    def _robustness_table(self) -> list[Table]:
+    def _curves(self) -> Curves:
+        chosen = None if self.log_bf10_any is None else (self.log_bf10_any, self.practical)
+        stored = self.stored_robustness
+        return stored or vary_priors(self.sample.points, self.options, self.fits, chosen)
+
+    def _robustness_blocks(self) -> list[str | Table]:
+        if not self.stored_robustness:
+            return []
         rows = [
             [
                 f"{curve.hypothesis}: {curve.parameter}",
                 f"{curve.scales[0]:.3g} to {curve.scales[-1]:.3g}",
                 f"{format_bf(min(curve.log_bf10))} to {format_bf(max(curve.log_bf10))}",
             ]
-            for curve in self.stored_robustness or ()
+            for curve in self.robustness()
         ]
-        return [Table(["Prior varied", "Scale", "BF10"], rows)] if rows else []
+        blocks: list[str | Table] = [Table(["Prior varied", "Scale", "BF10"], rows)]
+        if ends := self.practical_range():
+            least, most = (end.written_bf for end in ends)
+            blocks.append(f"Over these priors the BF for practical normality is {least} to {most}.")
+        return blocks
 
 
 def _fixed(value: float | None) -> str:

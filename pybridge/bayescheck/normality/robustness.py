@@ -4,15 +4,16 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from bayescheck.core.priors import Prior
 from bayescheck.engine.fit import ModelFit, log_bayes_factor
 from bayescheck.engine.parameters import Parameter
 from bayescheck.engine.points import Points, Rules
-from bayescheck.engine.settings import ROBUSTNESS_ERROR, SCALE_FACTORS
-from bayescheck.normality.evidence import posterior_of
-from bayescheck.normality.hypotheses import HYPOTHESES, NULL
+from bayescheck.engine.settings import ROBUSTNESS_ERROR, SCALE_FACTORS, Sampling
+from bayescheck.normality.averaging import average
+from bayescheck.normality.evidence import run_models
+from bayescheck.normality.hypotheses import NULL, Hypothesis
+from bayescheck.normality.options import Options
+from bayescheck.normality.practical import Practical
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,44 +31,85 @@ class PriorCurve:
     mcse: tuple[float, ...]
 
 
-def prior_curves(
-    points: Points, fits: Mapping[str, ModelFit], rng: np.random.Generator
-) -> tuple[PriorCurve, ...]:
-    """Refit each model at each scale: reweighting its draws would miss modes that a prior wakes."""
-    rules = Rules(points)
-    return tuple(
-        _curve(name, shape, rules, fits, rng) for name in fits for shape in HYPOTHESES[name].shape
-    )
+@dataclass(frozen=True, kw_only=True)
+class OverallCurve:
+    """The model-averaged Bayes factors, as one prior varies in every model that has it."""
+
+    parameter: str
+    scales: tuple[float, ...]
+    log_bf10_any: tuple[float, ...]
+    practical: tuple[Practical | None, ...]
 
 
-def _curve(
-    name: str, shape: str, rules: Rules, fits: Mapping[str, ModelFit], rng: np.random.Generator
-) -> PriorCurve:
-    fit, null = fits[name], fits[NULL]
-    varied = [parameter for parameter in fit.parameters if parameter.stem == shape]
-    # A uniform prior is only narrowed: it may fill the parameter's whole range already.
-    factors = SCALE_FACTORS / 4 if varied[0].prior.family == "uniform" else SCALE_FACTORS
-    estimates = []
-    for factor in factors:
-        if math.isclose(factor, 1):
-            estimates.append(log_bayes_factor(fit, null))
-            continue
-        parameters = tuple(_rescaled(p, factor) if p in varied else p for p in fit.parameters)
-        posterior = posterior_of(
-            replace(HYPOTHESES[name], parameters=parameters), rules, ROBUSTNESS_ERROR
-        )
-        evidence = posterior.evidence(ROBUSTNESS_ERROR, rng)
-        estimates.append((evidence.logml - null.logml, math.hypot(evidence.mcse, null.mcse_logml)))
-    log_bf10, mcse = zip(*estimates, strict=True)
-    scale = _scale(varied[0])
-    return PriorCurve(
-        hypothesis=name,
-        parameter=shape,
-        chosen_scale=scale,
-        scales=tuple((scale * factors).tolist()),
-        log_bf10=log_bf10,
-        mcse=mcse,
-    )
+@dataclass(frozen=True)
+class Curves:
+    """Every robustness curve of one check."""
+
+    by_model: tuple[PriorCurve, ...]
+    overall: tuple[OverallCurve, ...]
+
+
+def vary_priors(
+    points: Points,
+    options: Options,
+    fits: Mapping[str, ModelFit],
+    chosen: tuple[float, Practical | None] | None,
+) -> Curves:
+    """Refit the models at each scale: reweighting draws would miss the modes that a prior wakes.
+
+    ``fits``, and the overall Bayes factors in ``chosen``, stand for the chosen scale.
+    """
+    rules, models = Rules(points), options.models()
+    sampling = Sampling(target_error=ROBUSTNESS_ERROR, seed=options.sampling.seed)
+    unvaried = run_models(rules, models, sampling) if chosen else {}
+    by_model, overall = [], []
+    for shape in dict.fromkeys(shape for name in fits for shape in models[name].shape):
+        varied = {
+            name: next(p for p in models[name].parameters if p.stem == shape)
+            for name in fits
+            if shape in models[name].shape
+        }
+        first = next(iter(varied.values()))
+        # A uniform prior is only narrowed: it may fill the parameter's whole range already.
+        is_uniform = any(parameter.prior.family == "uniform" for parameter in varied.values())
+        factors = SCALE_FACTORS / 4 if is_uniform else SCALE_FACTORS
+        refits, averages = [], []
+        for factor in factors:
+            if math.isclose(factor, 1):
+                refits.append(fits)
+                averages.append(chosen)
+                continue
+            changed = {name: _with_rescaled(models[name], shape, factor) for name in varied}
+            runs = run_models(rules, changed, sampling)
+            refits.append({name: run.fit for name, run in runs.items()})
+            mean = chosen and average(models | changed, unvaried | runs, options.limits, sampling)
+            averages.append((mean.log_bf10, mean.practical) if mean else None)
+        for name, parameter in varied.items():
+            estimates = [log_bayes_factor(refit[name], fits[NULL]) for refit in refits]
+            curve = PriorCurve(
+                hypothesis=name,
+                parameter=shape,
+                chosen_scale=_scale(parameter),
+                scales=tuple((_scale(parameter) * factors).tolist()),
+                log_bf10=tuple(log_bf for log_bf, _ in estimates),
+                mcse=tuple(error for _, error in estimates),
+            )
+            by_model.append(curve)
+        if chosen:
+            log_bfs, practicals = zip(*filter(None, averages), strict=True)
+            scales = tuple((_scale(first) * factors).tolist())
+            overall.append(
+                OverallCurve(
+                    parameter=shape, scales=scales, log_bf10_any=log_bfs, practical=practicals
+                )
+            )
+    by_model.sort(key=lambda curve: list(fits).index(curve.hypothesis))
+    return Curves(tuple(by_model), tuple(overall))
+
+
+def _with_rescaled(model: Hypothesis, shape: str, factor: float) -> Hypothesis:
+    parameters = (_rescaled(p, factor) if p.stem == shape else p for p in model.parameters)
+    return replace(model, parameters=tuple(parameters))
 
 
 def _scale(parameter: Parameter) -> float:

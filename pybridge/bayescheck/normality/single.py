@@ -1,20 +1,17 @@
 """The normality check of one sample, from its numbers to its result."""
 
-import math
 from dataclasses import dataclass
-
-import numpy as np
 
 from bayescheck.core.sample import Source
 from bayescheck.core.types import Floats
-from bayescheck.engine.fit import ModelFit, log_bayes_factor
+from bayescheck.engine.fit import log_bayes_factor
 from bayescheck.engine.points import Rules
+from bayescheck.normality.averaging import average
 from bayescheck.normality.classical import classical_tests
 from bayescheck.normality.evidence import run_models
-from bayescheck.normality.hypotheses import NULL
+from bayescheck.normality.hypotheses import NULL, prior_probabilities
 from bayescheck.normality.options import Options
 from bayescheck.normality.pictures import digest
-from bayescheck.normality.practical import practical_normality
 from bayescheck.normality.predictive import check_fit
 from bayescheck.normality.result import NormalityResult, Subject
 from bayescheck.normality.sample import collapsed, describe, standardised
@@ -42,16 +39,11 @@ def check_sample(sample: Sample, options: Options) -> NormalityResult:
     factors = {
         name: log_bayes_factor(fits[name], fits[NULL]) for name in alternatives if name in fits
     }
-    priors = {name: 0.5 if name == NULL else 0.5 / len(alternatives) for name in models}
-
-    probabilities = practical = fit_check = log_bf10_any = mcse_any = None
-    if fits.keys() == models.keys():
-        probabilities, _ = _model_average(fits, priors)
-        log_bf10_any, mcse_any = _overall(fits)
-        rng = sampling.generator("practical")
-        practical = practical_normality(models, runs, probabilities, options.limits, rng)
-        winner = max(probabilities, key=probabilities.__getitem__)
-        fit_check = check_fit(winner, fits[winner], rules.exact)
+    overall = average(models, runs, options.limits, sampling)
+    practical = fit_check = None
+    if overall:
+        winner = max(models, key=overall.probabilities.__getitem__)
+        practical, fit_check = overall.practical, check_fit(winner, fits[winner], rules.exact)
 
     descriptives = describe(scaled, rules.exact)
     shape = describe_shape(rules, sampling.generator("shape"))
@@ -74,11 +66,11 @@ def check_sample(sample: Sample, options: Options) -> NormalityResult:
         practical=practical,
         log_bf10={name: factors[name][0] if name in fits else None for name in alternatives},
         mcse={name: factors[name][1] if name in fits else None for name in alternatives},
-        log_bf10_any=log_bf10_any,
-        mcse_any=mcse_any,
+        log_bf10_any=overall.log_bf10 if overall else None,
+        mcse_any=overall.mcse if overall else None,
         log_ml={name: fits[name].logml if name in fits else None for name in models},
-        prior_probabilities=priors,
-        posterior_probabilities=probabilities,
+        prior_probabilities=prior_probabilities(models),
+        posterior_probabilities=overall.probabilities if overall else None,
         descriptives=descriptives,
         shape=shape,
         fit_check=fit_check,
@@ -87,20 +79,3 @@ def check_sample(sample: Sample, options: Options) -> NormalityResult:
         options=options,
         sample=digest(rules.exact, kept, *units),
     )
-
-
-def _model_average(
-    fits: dict[str, ModelFit], priors: dict[str, float]
-) -> tuple[dict[str, float], float]:
-    """Return the posterior probabilities of the models in ``priors``, and their joint evidence."""
-    joint = np.array([fits[name].logml + math.log(prior) for name, prior in priors.items()])
-    total = float(np.logaddexp.reduce(joint))
-    return dict(zip(priors, np.exp(joint - total).tolist(), strict=True)), total
-
-
-def _overall(fits: dict[str, ModelFit]) -> tuple[float, float]:
-    """Return the log of the alternatives' mean Bayes factor, and its error."""
-    equal = {name: 1 / (len(fits) - 1) for name in fits if name != NULL}
-    shares, logml = _model_average(fits, equal)
-    errors = (share * fits[name].mcse_logml for name, share in shares.items())
-    return logml - fits[NULL].logml, math.hypot(fits[NULL].mcse_logml, *errors)

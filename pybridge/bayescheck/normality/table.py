@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
 from bayescheck.core.errors import InputError
-from bayescheck.core.evidence import format_bf
 from bayescheck.core.parallel import map_with_progress
 from bayescheck.core.result import Result, Table
 from bayescheck.normality.options import Options
@@ -163,7 +162,6 @@ def _numbers(check: NormalityResult) -> dict[str, Any]:
 
 def _cells(check: NormalityResult) -> list[str]:
     practical, verdict = check.practical, check.verdict
-    relation = {"lower": "> ", "upper": "< ", None: ""}
     return [
         check.subject.name,
         *check.subject.group.values(),
@@ -171,7 +169,7 @@ def _cells(check: NormalityResult) -> list[str]:
         f"{check.source.rows_dropped:,}",
         (verdict.departure or verdict.conclusion)
         + "*" * bool(check.fit_check and check.fit_check.misfit),
-        relation[practical.bound] + format_bf(practical.log_bf) if practical else "",
+        practical.written_bf if practical else "",
         f"{check.shape.skewness.median:.2f}",
         f"{check.shape.excess_kurtosis.median:.2f}",
     ]
