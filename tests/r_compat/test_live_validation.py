@@ -84,7 +84,7 @@ def test_large_t_values_match_the_exact_density(n, shift):
     x, y = np.random.default_rng(n).normal(size=(2, n))
     result = validate(x + shift, y, only="default")
     assert result.passed, result
-    assert sum("integrate" in check.quantity for check in result.checks) == 4
+    assert any("integrate" in check.quantity for check in result.checks)
 
 
 def test_samples_beyond_rs_classical_tests_are_marked():

@@ -34,9 +34,10 @@ default_ttest <- function(x, y, paired, interval) {
   answers[["interval null"]] <- log_bf(test(interval), function(bf) bf[2] / bf[1])
   classical <- t.test(x, y, paired = paired, var.equal = TRUE)
   t <- classical$statistic[[1]]
-  if (abs(t) <= 5) return(answers)
   size <- if (paired) length(x) else 1 / (1 / length(x) + 1 / length(y))
-  with_exact(answers, exact_ttest(t, classical$parameter[[1]], size, interval))
+  exact <- exact_ttest(t, classical$parameter[[1]], size, interval)
+  # At smaller t only the far tail, against the observed direction, is inexact.
+  with_exact(answers, if (abs(t) > 5) exact else exact[if (t > 0) "less" else "greater"])
 }
 
 default_correlation <- function(x, y) {
