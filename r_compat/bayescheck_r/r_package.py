@@ -41,4 +41,4 @@ def answer(
 
 def _r_name(name: str) -> str:
     """Write Stan's ``theta.1`` as ``theta[1]``. δ is a vector of one, and loses its index."""
-    return re.sub(r"\.(\d+)$", r"[\1]", name.replace("delta.1", "delta"))
+    return re.sub(r"\.(\d+)$", r"[\1]", name)

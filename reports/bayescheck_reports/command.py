@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from bayescheck.core.result import Result
 
 NAME = "report"
-SUMMARY = "Write a Results section from an analysis file, or from saved results."
+SUMMARY = "Write a Results section from an analysis file, or from saved results"
 EXAMPLES = """
 bayescheck report analysis.toml
 bayescheck report analysis.toml --output results.pdf --watch

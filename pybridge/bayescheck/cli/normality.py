@@ -10,11 +10,11 @@ if TYPE_CHECKING:
     from bayescheck.core.result import Result
 
 NAME = "normality"
-SUMMARY = "Check whether data are normal, or normal enough."
+SUMMARY = "Check whether data are normal, or normal enough"
 EXAMPLES = """
 bayescheck normality example:old_faithful --column eruptions
-bayescheck normality example:tooth_growth --column len --by supp --by dose
-bayescheck normality example:tooth_growth --formula "len ~ supp + dose"
+bayescheck normality example:tooth_growth --column length --by supplement --by dose
+bayescheck normality example:tooth_growth --formula "length ~ supplement + dose"
 bayescheck normality scores.xlsx --column after --paired-with before --report results.docx
 bayescheck normality survey.sav --csv checks.csv
 """

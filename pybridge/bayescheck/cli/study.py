@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from bayescheck.core.result import Result
 
 NAME = "study"
-SUMMARY = "Recompute the thesis's figures and tables, with replications."
+SUMMARY = "Recompute the thesis's figures and tables, with replications"
 EXAMPLES = """
 bayescheck study thesis --out thesis --quick
 bayescheck study thesis --out thesis --data my-data --format pdf

@@ -78,6 +78,8 @@ class Posterior:
         """Return the program's parameters and derived quantities at each column."""
         values = constrain(self.model(), points.T, include_tp=True, include_gq=True)
         names = self.model().param_names(include_tp=True, include_gq=True)
+        # An optional parameter is an array of one in Stan, and a scalar to its readers.
+        names = [name if f"{name[:-1]}2" in names else name.removesuffix(".1") for name in names]
         return dict(zip(names, values.T, strict=True))
 
     def evidence(self, target_error: float, rng: np.random.Generator) -> Evidence:

@@ -22,7 +22,7 @@ from bayescheck.mixtures.model import DEFAULT_SCALE, posterior_of
 class MixtureTTestResult(Result):
     """``effect`` is δ under H1: the first group's mean minus the second's, in pooled SDs.
 
-    ``fits`` holds ``"null"`` and ``"alternative"``; δ's draws are called ``"delta.1"``.
+    ``fits`` holds ``"null"`` and ``"alternative"``.
     """
 
     kind: ClassVar[str] = "mixture_ttest"

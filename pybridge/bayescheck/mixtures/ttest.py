@@ -44,7 +44,7 @@ def mixture_ttest(
 
     >>> import bayescheck
     >>> teeth = bayescheck.example("tooth_growth")
-    >>> juice, acid = (teeth["len"][teeth["supp"] == level] for level in ("OJ", "VC"))
+    >>> juice, acid = (lengths for _, lengths in teeth.groupby("supplement")["length"])
     >>> round(bayescheck.mixture_ttest(juice, acid).effect.median, 1)
     0.4
     """
@@ -82,7 +82,7 @@ def mixture_ttest(
         mcse=mcse,
         scale=scale,
         prior_odds=float(prior_odds),
-        effect=fits["alternative"].summary["delta.1"],
+        effect=fits["alternative"].summary["delta"],
         classical=t_test("Student's t-test", t, int(sizes.sum()) - 2, "two-sided"),
         source=samples.source,
         descriptives=samples.descriptives,

@@ -104,8 +104,8 @@ class NormalityTable(Result):
         ]
         rows = [_cells(check) for check in self.checks]
         note = f"BF normal is the Bayes factor for practical normality: {self.options.limits}."
-        if any(check.fit_check and check.fit_check.misfit for check in self.checks):
-            note += "\n* None of the models fits well, so the verdict follows the data's own shape."
+        if any(map(_is_flagged, self.checks)):
+            note += "\n* The models miss something, so the verdict follows the data's own shape."
         reasons = "\n".join(f"Not checked: {row.reason}" for row in self.unchecked)
         table: list[str | Table] = [Table(header, rows), note] if rows else []
         return [title, *table, *([reasons] if reasons else [])]
@@ -160,6 +160,10 @@ def _numbers(check: NormalityResult) -> dict[str, Any]:
     }
 
 
+def _is_flagged(check: NormalityResult) -> bool:
+    return bool(check.verdict.overruled_by or (check.fit_check and check.fit_check.misfit))
+
+
 def _cells(check: NormalityResult) -> list[str]:
     practical, verdict = check.practical, check.verdict
     return [
@@ -167,8 +171,7 @@ def _cells(check: NormalityResult) -> list[str]:
         *check.subject.group.values(),
         f"{check.source.rows_used:,}",
         f"{check.source.rows_dropped:,}",
-        (verdict.departure or verdict.conclusion)
-        + "*" * bool(check.fit_check and check.fit_check.misfit),
+        (verdict.departure or verdict.conclusion) + "*" * _is_flagged(check),
         practical.written_bf if practical else "",
         f"{check.shape.skewness.median:.2f}",
         f"{check.shape.excess_kurtosis.median:.2f}",

@@ -1,5 +1,6 @@
 """The check's conclusion in plain words."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
@@ -37,10 +38,14 @@ _NEXT_STEPS = {
 
 @dataclass(frozen=True, kw_only=True)
 class Verdict:
-    """``departure`` describes the data, and is given only where they are not normal."""
+    """``departure`` describes the data, and is given only where they are not normal.
+
+    ``overruled_by`` says what, if anything, set aside the Bayes factor for practical normality.
+    """
 
     conclusion: Conclusion
     departure: str | None
+    overruled_by: Literal["fit", "shape"] | None = None
     summary: str
     next_step: str
 
@@ -77,14 +82,25 @@ def reach_verdict(findings: Findings) -> Verdict:
     weight, side = strength(log_bf), "for" if log_bf > 0 else "against"
     evidence = f"{weight} evidence {side} practical normality (BF {bf})"
     conclusion: Conclusion
-    departure = None
+    overruled_by: Literal["fit", "shape"] | None = None
+    departure, beyond = None, _moment_beyond_limit(findings)
     is_against = weight != INCONCLUSIVE and log_bf < 0
-    # Where every model fails, a Bayes factor between them cannot vouch for the normal one.
-    if is_against or check.misfit:
+    # A Bayes factor between models that all miss something cannot vouch for the normal one.
+    if is_against or check.misfit or beyond == "clearly":
         conclusion, departure = "not normal", _departure(findings, check)
-        lead = f"Not normal: {evidence}." if is_against else "Not normal, by the check of fit."
+        lead = f"Not normal: {evidence}."
+        if not is_against:
+            overruled_by = "fit" if check.misfit else "shape"
+            lead = "Not normal, by the sample's own shape, which the models miss."
         sentences = [lead, _description(departure, findings.shape)]
         next_step = _NEXT_STEPS.get(departure or "", _LOOK)
+    elif beyond and weight != INCONCLUSIVE:
+        conclusion, overruled_by = "inconclusive", "shape"
+        sentences = [
+            f"Inconclusive: the models give {evidence}, but the sample's own shape is beyond the "
+            f"limits ({_moments(findings.shape)})."
+        ]
+        next_step = "Check the extreme values, and confirm the analysis with a robust method."
     elif practical is None:
         conclusion = "inconclusive"
         sentences = [
@@ -106,9 +122,24 @@ def reach_verdict(findings: Findings) -> Verdict:
     return Verdict(
         conclusion=conclusion,
         departure=departure,
+        overruled_by=overruled_by,
         summary=" ".join(filter(None, sentences)),
         next_step=next_step,
     )
+
+
+def _moment_beyond_limit(findings: Findings) -> Literal["clearly", "probably"] | None:
+    """Compare the bootstrap with the limits: no model has rare outliers around a normal body."""
+    shape, limits, n = findings.shape, findings.limits, findings.descriptives.n
+    # Three standard errors under normality, since a small sample's intervals are too narrow.
+    moments = (
+        (shape.skewness, limits.skewness, 3 * math.sqrt(6 / n)),
+        (shape.excess_kurtosis, limits.excess_kurtosis, 3 * math.sqrt(24 / n)),
+    )
+    beyond = [(m, limit) for m, limit, noise in moments if abs(m.median) > max(limit, noise)]
+    if any(moment.lower > limit or moment.upper < -limit for moment, limit in beyond):
+        return "clearly"
+    return "probably" if beyond else None
 
 
 def _departure(findings: Findings, check: FitCheck) -> str | None:
@@ -131,8 +162,10 @@ def _departure(findings: Findings, check: FitCheck) -> str | None:
         and (tail.upper < 0.45 or not symmetric_wins)
     ):
         return "left-skewed"
+    if shape.excess_kurtosis.lower > limits.excess_kurtosis:
+        return "heavy-tailed"
     if check.misfit:
-        return "heavy-tailed" if shape.excess_kurtosis.lower > limits.excess_kurtosis else None
+        return None
     if symmetric_wins:
         return "heavy-tailed"
     return "flat-topped or bimodal" if shape.excess_kurtosis.median < 0 else None
@@ -149,9 +182,12 @@ def _shows_several_modes(findings: Findings, check: FitCheck) -> bool:
 
 
 def _description(departure: str | None, shape: Shape) -> str:
+    return f"The data are {departure} ({_moments(shape)})." if departure else ""
+
+
+def _moments(shape: Shape) -> str:
     skewness, kurtosis = shape.skewness.median, shape.excess_kurtosis.median
-    sizes = f"skewness {skewness:,.2f}, excess kurtosis {kurtosis:,.2f}"
-    return f"The data are {departure} ({sizes})." if departure else ""
+    return f"skewness {skewness:,.2f}, excess kurtosis {kurtosis:,.2f}"
 
 
 def _model_sentence(check: FitCheck, fits: Mapping[str, ModelFit], conclusion: Conclusion) -> str:
