@@ -15,6 +15,7 @@ from bayescheck.core.types import Floats
 
 _CHAIN_COLUMNS = ("chain", "chain__", ".chain")
 _COUNTER_COLUMNS = ("draw", ".draw", "iteration", ".iteration")
+_NOT_MCMC = ("CmdStanMLE", "CmdStanVB", "CmdStanLaplace", "CmdStanPathfinder", "CmdStanGQ")
 # Above this share, leaving draws out would visibly bias the estimate.
 _MOST_UNUSABLE = 0.01
 
@@ -53,6 +54,10 @@ def variable_of(name: str) -> str:
 
 def read_draws(samples: Any) -> Draws:
     """Accept an array, a data frame, a list of either, a dictionary, or an ArviZ or Stan fit."""
+    if type(samples).__name__ in _NOT_MCMC:
+        raise InputError(
+            f"A {type(samples).__name__} holds no MCMC draws of the posterior. Use model.sample()."
+        )
     if hasattr(samples, "column_names") and hasattr(samples, "draws"):
         return Draws(samples.draws().swapaxes(0, 1), tuple(samples.column_names))
     if hasattr(samples, "columns"):

@@ -6,6 +6,7 @@ from numbers import Integral
 from typing import Literal, get_args
 
 import numpy as np
+from scipy.special import expit
 
 from bayescheck.bridge.diagnostics import Diagnostics, effective_size, mixing
 from bayescheck.bridge.proposals import NormalProposal, WarpedProposal
@@ -82,7 +83,7 @@ def estimate_logml(
         with np.errstate(all="ignore"):  # a candidate that overflows is never chosen
             proposal = WarpedProposal.fit(fitting, effective, held_out, q11)
             proposal = proposal.or_expansion(fitting, held_out, q11, evaluate, budget - evaluations)
-        proposal_size = budget - evaluations
+        proposal, proposal_size = proposal.with_guarded_tails(), budget - evaluations
     else:
         proposal, proposal_size = NormalProposal.fit(fitting), len(held_out)
 
@@ -106,9 +107,11 @@ def estimate_logml(
         points, batches = proposal.sample(proposal_size, rng)
         values = symmetrised(points, evaluate(points))
         densities = proposal.log_density(points)
+        ratios = (q11 - q12).reshape(count, -1), (values - densities).reshape(batches, -1)
         if repetition == 0:
             q21, q22 = values, densities
-        ratios = (q11 - q12).reshape(count, -1), (values - densities).reshape(batches, -1)
+            if automatic and settings.use_neff:
+                neff /= _sobol_gain(ratios[1] - np.median(ratios[0]))
         runs.append(run_bridge(*ratios, neff, settings.maxiter))
 
     # Repetitions share their posterior draws, so only the proposal's part of the error shrinks.
@@ -147,6 +150,14 @@ def estimate_logml(
         q21=q21,
         q22=q22,
     )
+
+
+def _sobol_gain(log_ratios: Floats) -> float:
+    """Return how many independent draws each Sobol point is worth, with a scramble in each row."""
+    terms = expit(log_ratios)
+    between = terms.shape[1] * terms.mean(axis=1).var(ddof=1)
+    # The cap leaves the posterior draws enough weight to guard the proposal's tails.
+    return float(np.clip(terms.var() / between, 1, 3)) if between else 1.0
 
 
 def _at_posterior_draws(log_density: LogDensity, points: Floats) -> Floats:

@@ -4,12 +4,14 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
-from scipy.special import gammaincinv, gammaln, ndtri
+from scipy.special import gammaincinv, gammaln, ndtri, stdtrit
 
 from bayescheck.bridge.covariance import cleaned_root
 from bayescheck.core.types import Floats
 
 _DEGREES_OF_FREEDOM = np.array([1, 1.5, 2, 3, 4, 5, 7, 10, 14, 20, 30, 50, 100, 300, 1000, 10_000])
+_EM_STEPS = 25
+_GUARD_SHARE, _GUARD_WIDTH, _GUARD_DF = 1 / 16, 1.3, 4
 
 
 @dataclass(frozen=True)
@@ -23,8 +25,8 @@ class Component:
 
     def distances(self, points: Floats) -> Floats:
         """Return squared Mahalanobis distances."""
-        white = (points - self.centre) @ np.linalg.inv(self.root)
-        return np.einsum("ij,ij->i", white, white)
+        white = np.linalg.inv(self.root).T @ (points - self.centre).T
+        return np.einsum("ij,ij->j", white, white)
 
     def log_density(self, distances: Floats) -> Floats:
         """Return the log of weight times density at these squared distances."""
@@ -39,16 +41,19 @@ class Mixture:
     components: list[Component]
 
     @classmethod
-    def fit(cls, points: Floats, shares: Floats) -> Self:
-        """Run EM from each component's (row's) share in each point (Peel and McLachlan, 2000)."""
+    def fit(cls, points: Floats, shares: Floats, to_beat: float = -np.inf) -> Self:
+        """Run EM from each component's (row's) share in each point (Peel and McLachlan, 2000).
+
+        It gives up once, at its present pace, the mean log density would not reach ``to_beat``.
+        """
         size, dimension = points.shape
         pulls, previous = shares.copy(), -np.inf
-        for _ in range(30):
+        for steps_left in reversed(range(_EM_STEPS)):
             enough = shares.sum(axis=1) >= min(2 * dimension + 10, shares.sum(axis=1).max())
             shares, pulls = shares[enough], pulls[enough]
             total = shares.sum()
-            components, log_parts = [], []
-            for share, pull in zip(shares, pulls, strict=True):
+            components, log_parts = [], np.empty_like(shares)
+            for share, pull, log_part in zip(shares, pulls, log_parts, strict=True):
                 centre, deviations = _deviations(points, pull)
                 scatter = deviations.T @ deviations / size
                 root = np.linalg.cholesky(scatter + np.diag(1e-12 * scatter.diagonal() + 1e-20)).T
@@ -57,22 +62,25 @@ class Mixture:
                 fits = _log_student(distances, _DEGREES_OF_FREEDOM[:, None], dimension) @ share
                 component = replace(component, df=_DEGREES_OF_FREEDOM[fits.argmax()])
                 components.append(component)
-                log_parts.append(component.log_density(distances))
+                log_part[:] = component.log_density(distances)
                 pull[:] = (component.df + dimension) / (component.df + distances)
-            log_density = np.logaddexp.reduce(log_parts)
-            shares = np.exp(log_parts - log_density)
+            log_density, shares = _total_and_shares(log_parts)
             pulls *= shares
-            if abs(log_density.mean() - previous) < 3e-4:
+            fit = log_density.mean()
+            if fit - previous < max(1e-3, (to_beat - fit) / (steps_left + 1)):
                 break
-            previous = log_density.mean()
+            previous = fit
         return cls([_cleaned(c, points, pull) for c, pull in zip(components, pulls, strict=True)])
 
-    def split(self, points: Floats) -> Self:
-        """Refit with each component cut in two across its most two-humped direction."""
-        log_parts = self._log_parts(points)
-        halves = []
+    def halves(self, points: Floats) -> tuple[Floats, float]:
+        """Cut each component across its most two-humped direction.
+
+        Return each half's share in each point, and the least kurtosis minus squared skewness, which
+        is 3 for a normal distribution and 1 for two points.
+        """
+        halves, least = [], np.inf
         for component, share in zip(
-            self.components, np.exp(log_parts - np.logaddexp.reduce(log_parts)), strict=True
+            self.components, _total_and_shares(self._log_parts(points))[1], strict=True
         ):
             scale = np.linalg.norm(component.root, axis=0)
             standard = (points - component.centre) / scale
@@ -81,16 +89,29 @@ class Mixture:
             views -= weights @ views
             squares = views**2
             variance = weights @ squares
-            # Kurtosis minus squared skewness is at least 1, and is 1 for two points.
             humps = weights @ squares**2 / variance**2
             humps -= (weights @ (squares * views)) ** 2 / variance**3
             above = views[:, humps.argmin()] > 0
             halves += [share * above, share * ~above]
-        return self.fit(points, np.array(halves))
+            least = min(least, humps.min())
+        return np.array(halves), least
+
+    def with_guarded_tails(self) -> "Mixture":
+        """Give part of each component's weight to a wider, heavier twin.
+
+        A tail that the proposal never visits lowers the estimate without raising its error.
+        """
+        components = []
+        for c in self.components:
+            twin = Component(
+                c.weight * _GUARD_SHARE, c.centre, c.root * _GUARD_WIDTH, min(c.df, _GUARD_DF)
+            )
+            components += [replace(c, weight=c.weight - twin.weight), twin]
+        return Mixture(components)
 
     def log_density(self, points: Floats) -> Floats:
         """Return the log density at each row."""
-        return np.logaddexp.reduce(self._log_parts(points))
+        return _total_and_shares(self._log_parts(points))[0]
 
     def from_uniforms(self, uniforms: Floats) -> Floats:
         """Map rows of d + 2 uniforms to draws: one picks the component, one its radius."""
@@ -99,12 +120,24 @@ class Mixture:
         points = ndtri(uniforms[:, 2:])
         for index, component in enumerate(self.components):
             rows, half_df = chosen == index, component.df / 2
-            radius = np.sqrt(half_df / gammaincinv(half_df, uniforms[rows, 1:2]))
-            points[rows] = component.centre + radius * points[rows] @ component.root
+            if points.shape[1] == 1:  # Sobol points cover two coordinates more evenly than three
+                standard = stdtrit(component.df, uniforms[rows, 1:2])
+            else:
+                squares = half_df / gammaincinv(half_df, uniforms[rows, 1:2])
+                standard = np.sqrt(squares) * points[rows]
+            points[rows] = component.centre + standard @ component.root
         return points
 
     def _log_parts(self, points: Floats) -> Floats:
         return np.array([c.log_density(c.distances(points)) for c in self.components])
+
+
+def _total_and_shares(log_parts: Floats) -> tuple[Floats, Floats]:
+    """Return SciPy's ``logsumexp`` and ``softmax`` of each column, in a fraction of their time."""
+    largest = log_parts.max(axis=0)
+    parts = np.exp(log_parts - largest)
+    total = parts.sum(axis=0)
+    return largest + np.log(total), parts / total
 
 
 def _log_student(distances: Floats, df: Floats | float, dimension: int) -> Floats:

@@ -1,6 +1,7 @@
 """The distributions that the posterior is bridged to."""
 
-from dataclasses import dataclass
+import functools
+from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
@@ -8,12 +9,18 @@ import numpy as np
 from bayescheck.bridge import taylor
 from bayescheck.bridge.mixture import Component, Mixture
 from bayescheck.bridge.taylor import LogDensity
-from bayescheck.bridge.warps import Conditioning, SinhArcsinh, Warp, Whitening
+from bayescheck.bridge.warps import Conditioning, SinhArcsinh, Warp, Whitening, likely_shapes
 from bayescheck.core.types import Floats
 
 # Fewer scrambles would make the standard error itself too uncertain.
-_LEAST_SCRAMBLES = 16
+_LEAST_SCRAMBLES = 12
+_GRID = 2**30  # SciPy's Sobol points are multiples of its inverse
 _GOOD_FIT = 0.02
+# Kurtosis minus squared skewness below this hints at more than one mode.
+_TWO_HUMPS = 2.3
+_MOST_SPLITS = 4
+_CORRELATED = 0.3
+_JUDGING_DRAWS = 2500
 # More draws than this (for each dimension, if that is more) cost time and add little to the fit.
 _FITTING_DRAWS, _FITTING_DRAWS_PER_DIMENSION = 8000, 300
 
@@ -56,38 +63,61 @@ class WarpedProposal:
 
         That is judged at ``held_out`` draws, where the log posterior is known.
         """
-        limit = max(_FITTING_DRAWS, _FITTING_DRAWS_PER_DIMENSION * points.shape[1])
-        points = points[:: -(-len(points) // limit)]
+        dimension = points.shape[1]
+        points, held_out = _fitting_part(points), _thinned(held_out, _JUDGING_DRAWS)
+        log_posterior = _thinned(log_posterior, _JUDGING_DRAWS)
         effective_size = min(effective_size, len(points))
 
-        def misfit(proposal: WarpedProposal) -> float:
-            return proposal.misfit(held_out, log_posterior)
+        def judged(warps: tuple[Warp, ...], warped: Floats, mixture: Mixture) -> _Candidate:
+            proposal = cls(warps, mixture)
+            return _Candidate(proposal.misfit(held_out, log_posterior), proposal, warped)
 
-        def single(*warps: Warp) -> WarpedProposal:
-            return cls(warps, Mixture.fit(_warped(warps, points)[0], np.ones((1, len(points)))))
+        def single(warps: tuple[Warp, ...], warped: Floats) -> _Candidate:
+            return judged(warps, warped, Mixture.fit(warped, np.ones((1, len(points)))))
 
-        def with_marginals(*warps: Warp) -> WarpedProposal:
-            return single(*warps, SinhArcsinh.fit(_warped(warps, points)[0], effective_size))
+        def then(warp: Warp, start: _Candidate) -> _Candidate:
+            return single((*start.proposal.warps, warp), warp.forward(start.warped)[0])
 
-        def with_components(proposal: WarpedProposal) -> WarpedProposal:
-            warped, tried = _warped(proposal.warps, points)[0], [proposal]
-            # Two components may gain nothing where four do: several modes in a row or a ring.
-            for splits in range(4):
-                if splits > 1 and misfit(tried[-1]) > 0.8 * misfit(tried[-2]):
+        def with_marginals(start: _Candidate) -> _Candidate:
+            return then(SinhArcsinh.fit(start.warped, effective_size), start)
+
+        def with_components(best: _Candidate, only_for_modes: bool) -> _Candidate:
+            latest, warped = best, best.warped
+            for splits in range(_MOST_SPLITS):
+                mixture = latest.proposal.mixture
+                shares, humps = mixture.halves(warped)
+                # What estimating the new components' parameters adds to the log likelihood anyway.
+                noise = len(mixture.components) * dimension * (dimension + 3) / 2 / effective_size
+                if humps < _TWO_HUMPS:
+                    split = Mixture.fit(warped, shares)
+                elif only_for_modes or best.misfit < 5 * noise:
                     break
-                tried.append(cls(proposal.warps, tried[-1].mixture.split(warped)))
-            return min(tried, key=misfit)
+                else:
+                    split = Mixture.fit(warped, shares, mixture.log_density(warped).mean() + noise)
+                latest = judged(best.proposal.warps, warped, split)
+                helped, best = latest.misfit < 0.8 * best.misfit, min(best, latest)
+                # Two components may gain nothing where four do: several modes in a row or a ring.
+                if not helped and (splits or humps >= _TWO_HUMPS):
+                    break
+            return best
 
-        plain = single()
-        candidates = [plain, with_marginals()]
-        if points.shape[1] > 1:
-            candidates.append(with_marginals(Whitening.fit(points)))
-            for shape in ("funnel", "bend"):
-                conditioning = Conditioning.fit(points, effective_size, shape)
-                candidates += [single(conditioning), with_marginals(conditioning)]
-        best = min(candidates, key=misfit)
+        plain = single((), points)
+        candidates = [plain, with_marginals(plain)]
+        if dimension > 1:
+            starts = [(plain, shape) for shape in likely_shapes(points)]
+            if np.abs(np.triu(np.corrcoef(points, rowvar=False), 1)).max() > _CORRELATED:
+                whitened = then(Whitening.fit(points), plain)
+                candidates.append(with_marginals(whitened))
+                starts.append((whitened, "funnel"))
+            straightened = min(
+                then(Conditioning.fit(start.warped, effective_size, shape), start)
+                for start, shape in starts
+            )
+            candidates += [straightened, with_marginals(straightened)]
+        best = min(candidates)
         # Warps fitted across separate modes can hide them, so the plain mixture competes too.
-        return min(map(with_components, [plain] if best is plain else [plain, best]), key=misfit)
+        rival = plain if best is plain else with_components(plain, only_for_modes=True)
+        return min(rival, with_components(best, only_for_modes=False)).proposal
 
     def or_expansion(
         self,
@@ -98,20 +128,30 @@ class WarpedProposal:
         budget: int,
     ) -> "WarpedProposal":
         """Spend part of the evaluations left on a Taylor expansion, if that promises less error."""
-        left = 1 - (taylor.expansion_cost(points.shape[1]) + 2 * taylor.TRIAL_DRAWS + 1) / budget
+        left = 1 - (taylor.expansion_cost(points.shape[1]) + 4 * taylor.TRIAL_DRAWS + 2) / budget
+        held_out, log_posterior = (_thinned(x, _JUDGING_DRAWS) for x in (held_out, log_posterior))
         misfit = self.misfit(held_out, log_posterior)
-        if left < 0.2 or misfit < _GOOD_FIT:
+        if left < 0.2 or misfit < _GOOD_FIT or len(self.mixture.components) > 1:
             return self
-        whitening = Whitening.fit(points)
-        start = Component(1.0, whitening.centre, whitening.root, df=10_000)
-        trial = slice(None, None, -(-len(held_out) // taylor.TRIAL_DRAWS))
-        promised = taylor.expansion_misfit(
-            start, log_density, held_out[trial], log_posterior[trial]
-        )
-        if not promised < 0.6 * left * misfit:
+        trial, values = (_thinned(x, taylor.TRIAL_DRAWS) for x in (held_out, log_posterior))
+        offers = []
+        for warps in [self.warps, ()] if self.warps else [()]:
+            whitening = Whitening.fit(_warped(warps, _fitting_part(points))[0])
+            start = Component(1.0, whitening.centre, whitening.root, df=10_000)
+            density = functools.partial(_warped_density, warps, log_density)
+            draws, log_jacobian = _warped(warps, trial)
+            promised = taylor.expansion_misfit(start, density, draws, values - log_jacobian)
+            if promised < 0.6 * left * misfit:
+                offers.append((promised, warps, start, density))
+        if not offers:
             return self
-        normal = WarpedProposal((), Mixture([taylor.expanded(start, log_density)]))
+        _, warps, start, density = min(offers, key=lambda offer: offer[0])
+        normal = WarpedProposal(warps, Mixture([taylor.expanded(start, density)]))
         return normal if normal.misfit(held_out, log_posterior) < misfit else self
+
+    def with_guarded_tails(self) -> "WarpedProposal":
+        """Return the proposal with a few of its draws spent where the fit had none to go by."""
+        return WarpedProposal(self.warps, self.mixture.with_guarded_tails())
 
     def misfit(self, draws: Floats, log_posterior: Floats) -> float:
         """Return the variance of log(posterior / proposal), which drives the estimate's error."""
@@ -127,12 +167,20 @@ class WarpedProposal:
 
         power = max(int(np.log2(size / _LEAST_SCRAMBLES)), 0)
         scrambles, dimension = size >> power, self.mixture.components[0].centre.size
-        nets = [qmc.Sobol(dimension + 2, rng=rng).random_base2(power) for _ in range(scrambles)]
-        # Points lie on a grid of 2⁻³⁰ that includes 0, whose normal quantile is infinite.
-        points = self.mixture.from_uniforms(np.concatenate(nets) + 2.0**-31)
-        for warp in reversed(self.warps):
-            points = warp.inverse(points)
-        return points, scrambles
+        net = (qmc.Sobol(dimension + 2, rng=rng).random_base2(power).T * _GRID).astype(np.int64)
+        # Random digital shifts of one scrambled net are as good as new nets, and much cheaper.
+        shifted = net[:, None] ^ rng.integers(_GRID, size=(dimension + 2, scrambles, 1))
+        points = self.mixture.from_uniforms((shifted.reshape(dimension + 2, -1).T + 0.5) / _GRID)
+        return _unwarped(self.warps, points), scrambles
+
+
+@dataclass(frozen=True, order=True)
+class _Candidate:
+    """A proposal, ranked by its misfit, with the fitting draws as its warps leave them."""
+
+    misfit: float
+    proposal: WarpedProposal = field(compare=False)
+    warped: Floats = field(compare=False)
 
 
 def _warped(warps: tuple[Warp, ...], points: Floats) -> tuple[Floats, Floats]:
@@ -141,3 +189,23 @@ def _warped(warps: tuple[Warp, ...], points: Floats) -> tuple[Floats, Floats]:
         points, log_jacobian = warp.forward(points)
         total += log_jacobian
     return points, total
+
+
+def _unwarped(warps: tuple[Warp, ...], points: Floats) -> Floats:
+    for warp in reversed(warps):
+        points = warp.inverse(points)
+    return points
+
+
+def _warped_density(warps: tuple[Warp, ...], log_density: LogDensity, warped: Floats) -> Floats:
+    points = _unwarped(warps, warped)
+    return log_density(points) - _warped(warps, points)[1]
+
+
+def _fitting_part(points: Floats) -> Floats:
+    return _thinned(points, max(_FITTING_DRAWS, _FITTING_DRAWS_PER_DIMENSION * points.shape[1]))
+
+
+def _thinned(rows: Floats, limit: int) -> Floats:
+    # NumPy is several times faster on a tall array whose columns are contiguous.
+    return np.asfortranarray(rows[:: -(-len(rows) // limit)])

@@ -1,5 +1,6 @@
 """The result of bridge sampling."""
 
+import math
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -138,8 +139,8 @@ def with_error(value: float, mcse: float | None) -> str:
     """Format a log estimate, with its standard error if it has one."""
     if not mcse:
         return f"{value:.4f}"
-    decimals = 4 if mcse < 0.01 else 3
-    return f"{value:.{decimals}f} (MCSE {max(mcse, 1e-4):.{decimals}f})"
+    decimals = min(max(1 - math.floor(math.log10(mcse)), 3), 6)  # two digits of the error
+    return f"{value:.{decimals}f} (MCSE {max(mcse, 1e-6):.{decimals}f})"
 
 
 def caution_blocks(doubts: Sequence[Caution], notes: Sequence[Caution]) -> list[str]:

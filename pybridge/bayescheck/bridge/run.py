@@ -52,6 +52,8 @@ def run_bridge(posterior: Floats, proposal: Floats, neff: float, maxiter: int) -
     mismatch = abs(gaps[0].mean()) / np.sqrt(sum(variances_of_means(*gaps)) + 1e-7)
 
     from_posterior, from_proposal = variances_of_means(*terms)
+    if proposal.shape[1] > 1:  # few batches: the error over its estimate follows Student's t
+        from_proposal *= (len(proposal) - 1) / (len(proposal) - 3)
     # A tail that holds one draw's share of the mass often gets no draw, and so shows no variance.
     variances = from_posterior + (posterior.size + proposal.size) ** -2.0, from_proposal
     mcse = float(np.sqrt(sum(variances)))

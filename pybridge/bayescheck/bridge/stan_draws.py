@@ -42,8 +42,8 @@ def parameter_draws(draws: Draws, model: StanModel) -> Floats:
         if width not in (len(wanted), *widths):
             raise InputError(
                 f"The draws have {width} unnamed columns, but the program has {len(wanted)} "
-                "parameters. Give constrained draws in the order of model.param_names(), or a "
-                "data frame with named columns."
+                "parameters. Give the fit itself, a data frame with named columns, or "
+                "constrained draws in the order of model.param_names()."
             )
         return draws.select(range(len(wanted))).values
     columns = {_dotted(name): column for column, name in enumerate(draws.names)}

@@ -73,8 +73,9 @@ def bridge_stan(
             raise InputError("Give the Stan program once: as samples, or as model with draws.")
         model = samples
     else:
-        paths, header = csv_paths(samples), header_of(samples)
+        paths = csv_paths(samples)
         draws = read_stan_csv(paths) if paths else read_draws(samples)
+        header = header_of(samples)
         if data is None and not isinstance(model, StanModel):
             data = find_data(header)
         model = find_program(header) if model is None else model
@@ -147,8 +148,12 @@ def _measure_prior(
     cores: int,
 ) -> BridgeResult:
     prior = program.load(prior_data)
-    if prior.param_names() != posterior.param_names():
-        raise InputError("prior_data must leave the program with the same parameters as data do.")
+    if differing := sorted({*prior.param_names()} ^ {*posterior.param_names()}):
+        raise InputError(
+            "prior_data must leave the program with the same parameters as data do, but only one "
+            f"has {differing[0]}. Keep the number of groups, and skip the likelihood with a switch "
+            "in the data: if (!prior_only) { ... }."
+        )
     points = np.random.default_rng(0).uniform(-1, 1, (5, prior.param_unc_num()))
     with_data, without = log_densities(posterior, points), log_densities(prior, points)
     if np.isfinite(with_data).any() and np.array_equal(with_data, without):

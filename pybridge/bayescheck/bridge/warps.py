@@ -1,21 +1,24 @@
 """Invertible maps, fitted to draws, that bring a posterior closer to a normal distribution."""
 
 from dataclasses import dataclass
-from itertools import combinations_with_replacement
 from typing import Literal, Protocol, Self
 
 import numpy as np
-from scipy.linalg import solve_triangular
+from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import ndtr
 
 from bayescheck.bridge.covariance import cleaned_root
 from bayescheck.core.types import Floats
 
+Shape = Literal["funnel", "bend"]
+
 # Polynomials are held level beyond this many standard deviations, where no draws inform them.
 _REACH = 4.0
 # A term is kept if it adds this much to twice the log likelihood of independent draws.
-_TERM_PENALTY = 7.0
+_TERM_PENALTY = 11.0
+# Or this much for half of the coordinates, if there are more than a few.
+_SHARED_PENALTY, _FEW_COORDINATES = 3.0, 6
 
 
 class Warp(Protocol):
@@ -41,7 +44,8 @@ class Whitening:
         return cls(centre, cleaned_root(points - centre))
 
     def forward(self, points: Floats) -> tuple[Floats, float]:
-        return (points - self.centre) @ np.linalg.inv(self.root), -np.linalg.slogdet(self.root)[1]
+        white = np.linalg.inv(self.root).T @ (points - self.centre).T
+        return white.T, -np.linalg.slogdet(self.root)[1]
 
     def inverse(self, warped: Floats) -> Floats:
         return self.centre + warped @ self.root
@@ -62,11 +66,11 @@ class SinhArcsinh:
     @classmethod
     def fit(cls, points: Floats, effective_size: float) -> Self:
         # Quantiles at evenly spaced normal scores stand in for the draws, whatever their number.
-        scores = np.linspace(-4, 4, 65)
+        scores = np.linspace(-4, 4, 41)
         weights = np.exp(-(scores**2) / 2)
         weights /= weights.sum()
         centre, spread = _robust_moments(points)
-        nodes = (np.quantile(points, ndtr(scores), axis=0) - centre) / spread
+        nodes = (_quantiles(points, scores) - centre) / spread
 
         def losses(parameters: Floats) -> tuple[Floats, Floats]:
             location, log_scale, skew, log_tail = parameters.reshape(4, -1)
@@ -77,7 +81,7 @@ class SinhArcsinh:
             sinh, cosh = np.sinh(angle), np.cosh(angle)
             loss = sinh**2 / 2 - np.log(cosh) + np.log1p(u**2) / 2 + log_scale - log_tail
             by_angle = sinh * cosh - sinh / cosh
-            by_u = by_angle * tail / np.hypot(1, u) + u / (1 + u**2)
+            by_u = by_angle * tail / np.sqrt(1 + u**2) + u / (1 + u**2)
             slopes = (-by_u / scale, 1 - by_u * u, -by_angle, by_angle * stretched - 1)
             return weights @ loss, np.concatenate([weights @ slope for slope in slopes])
 
@@ -90,18 +94,19 @@ class SinhArcsinh:
         normal = np.array([mean, np.log(weights @ (nodes - mean) ** 2) / 2, zeros, zeros])
         limits = np.repeat([(-10, 10), (-5, 3), (-3, 3), (-2.5, 1)], mean.size, axis=0)
         start = np.concatenate([zeros, zeros, zeros, zeros - 0.5])
-        best = minimize(total, start, jac=True, bounds=limits, options={"maxiter": 100}).x
+        options = {"maxiter": 100, "ftol": 1e-5 / mean.size}
+        best = minimize(total, start, jac=True, bounds=limits, options=options).x
         gain = 2 * effective_size * (losses(normal)[0] - losses(best)[0])
         location, log_scale, skew, log_tail = np.where(
-            gain > 2 * _TERM_PENALTY, best.reshape(4, -1), normal
+            gain > _TERM_PENALTY, best.reshape(4, -1), normal
         )
         return cls(centre + spread * location, spread * np.exp(log_scale), skew, np.exp(log_tail))
 
     def forward(self, points: Floats) -> tuple[Floats, Floats]:
         u = (points - self.location) / self.scale
-        angle = self.tail * np.arcsinh(u) - self.skew
-        slope = np.cosh(angle) / np.hypot(1, u) * (self.tail / self.scale)
-        return np.sinh(angle), np.log(slope).sum(axis=1)
+        warped = np.sinh(self.tail * np.arcsinh(u) - self.skew)
+        log_slopes = np.log((1 + warped**2) / (1 + u**2)).sum(axis=1) / 2
+        return warped, log_slopes + np.log(self.tail / self.scale).sum()
 
     def inverse(self, warped: Floats) -> Floats:
         return self.location + self.scale * np.sinh((np.arcsinh(warped) + self.skew) / self.tail)
@@ -122,18 +127,29 @@ class Conditioning:
     scale_coefficients: Floats
 
     @classmethod
-    def fit(cls, points: Floats, effective_size: float, shape: Literal["funnel", "bend"]) -> Self:
+    def fit(cls, points: Floats, effective_size: float, shape: Shape) -> Self:
         centre, spread = _robust_moments(points)
         standard = (points - centre) / spread
         drivers = _drivers(standard, shape)
         terms, last_driver = _polynomial(standard[:, drivers])
-        coefficients = np.zeros((2, terms.shape[1], points.shape[1]))
-        for column, values in enumerate(standard.T):
-            usable = last_driver < (drivers.index(column) if column in drivers else len(drivers))
-            coefficients[:, usable, column] = _mean_and_log_scale(
-                terms[:, usable], values, effective_size
-            )
-        return cls(centre, spread, drivers, *coefficients)
+        place = np.full(points.shape[1], len(drivers))
+        place[drivers] = range(len(drivers))
+        usable = last_driver[:, None] < place
+        regression = _SparseRegression(terms, effective_size)
+        mean = regression.fit(np.clip(standard.T, -_REACH, _REACH), usable)
+        residuals = np.abs(standard.T - mean.T @ terms)
+        scale = regression.fit(np.log(residuals + 1e-12), usable)
+        scale[0] += 0.635  # −E log |z| for a standard normal z
+        for step in range(3):  # Fisher scoring; the means cost more, and skip a step
+            log_scale = np.clip(scale.T @ terms, -15, 15)
+            weights = np.exp(-log_scale)
+            for column in np.flatnonzero(scale[1:].any(axis=0)) if step != 1 else ():
+                weighted = _SparseRegression(terms * weights[column], effective_size)
+                response = standard[:, column] * weights[column]
+                mean[:, [column]] = weighted.fit(response[None], usable[:, [column]])
+            squares = np.minimum(((standard.T - mean.T @ terms) * weights) ** 2, _REACH**2)
+            scale = regression.fit(log_scale + (squares - 1) / 2, usable)
+        return cls(centre, spread, drivers, mean, scale)
 
     def forward(self, points: Floats) -> tuple[Floats, Floats]:
         standard = (points - self.centre) / self.spread
@@ -150,59 +166,81 @@ class Conditioning:
 
     def _moments(self, standard: Floats, of: slice = slice(None)) -> tuple[Floats, Floats]:
         terms, _ = _polynomial(standard[:, self.drivers])
-        log_scale = np.clip(terms @ self.scale_coefficients[:, of], -15, 15)
-        return terms @ self.mean_coefficients[:, of], log_scale
+        log_scale = np.clip(self.scale_coefficients[:, of].T @ terms, -15, 15)
+        return (self.mean_coefficients[:, of].T @ terms).T, log_scale.T
+
+
+def _quantiles(points: Floats, scores: Floats) -> Floats:
+    """Return each column's quantiles at these normal scores. Sorting beats ``np.quantile``."""
+    ranks = np.rint(ndtr(scores) * (len(points) - 1)).astype(int)
+    return np.sort(points, axis=0)[ranks]
 
 
 def _robust_moments(points: Floats) -> tuple[Floats, Floats]:
-    low, centre, high = np.quantile(points, ndtr([-1, 0, 1]), axis=0)
+    low, centre, high = _quantiles(points, np.array([-1, 0, 1]))
     return centre, np.where(high > low, (high - low) / 2, points.std(axis=0))
 
 
-def _drivers(standard: Floats, shape: Literal["funnel", "bend"]) -> list[int]:
-    """Pick two coordinates that scale or bend the others, and two that move them."""
+def likely_shapes(points: Floats) -> list[Shape]:
+    """Tell one coordinate setting many others' size from one coordinate's size moving many."""
+    centre, spread = _robust_moments(points)
+    with_magnitude = _dependence((points - centre) / spread)[1]
+    strengths: dict[Shape, float] = {
+        "funnel": with_magnitude.sum(axis=1).max(),
+        "bend": with_magnitude.sum(axis=0).max(),
+    }
+    return [shape for shape in strengths if not strengths[shape] < max(strengths.values()) / 2]
+
+
+def _dependence(standard: Floats) -> tuple[Floats, Floats]:
+    """Return each coordinate's squared correlation with the others, and with their magnitudes."""
     values = np.clip(standard, -_REACH, _REACH)
     size = values.shape[1]
     correlations = np.corrcoef(values, np.abs(values), rowvar=False)[:size] ** 2
     linear, with_magnitude = correlations[:, :size], correlations[:, size:]
     np.fill_diagonal(with_magnitude, 0)
+    return linear, with_magnitude
+
+
+def _drivers(standard: Floats, shape: Shape) -> list[int]:
+    """Pick two coordinates that scale or bend the others, and two that move them."""
+    linear, with_magnitude = _dependence(standard)
     first = np.argsort(-with_magnitude.sum(axis=1 if shape == "funnel" else 0))[:2].tolist()
     return list(dict.fromkeys(first + np.argsort(-linear.sum(axis=1)).tolist()))[:4]
 
 
 def _polynomial(drivers: Floats) -> tuple[Floats, Floats]:
-    """Return terms up to squares, products and cubes, and the last driver that each involves."""
-    values = np.clip(drivers, -_REACH, _REACH)
-    each = range(drivers.shape[1])
-    products = [
-        *((i,) for i in each),
-        *combinations_with_replacement(each, 2),
-        *((i, i, i) for i in each),
-    ]
-    terms = [np.ones(len(values)), *(values[:, list(p)].prod(axis=1) for p in products)]
-    return np.array(terms).T, np.array([-1, *map(max, products)])
+    """Return rows of terms up to products and cubes, ordered by the last driver in each."""
+    values = np.clip(drivers.T, -_REACH, _REACH)
+    terms, last_driver = [np.ones(len(drivers))], [-1]
+    for index, value in enumerate(values):
+        terms += [value, *(value * values[: index + 1]), value * value * value]
+        last_driver += [index] * (index + 3)
+    return np.array(terms), np.array(last_driver)
 
 
-def _mean_and_log_scale(terms: Floats, values: Floats, effective_size: float) -> Floats:
-    """Fit a normal regression with a varying scale, by Fisher scoring."""
-    mean = _sparse_regression(terms, values, effective_size)
-    residuals = np.abs(values - terms @ mean)
-    scale = _sparse_regression(terms, np.log(residuals + 1e-12), effective_size)
-    scale[0] += 0.635  # −E log |z| for a standard normal z
-    for _ in range(4 if scale[1:].any() else 0):
-        log_scale = np.clip(terms @ scale, -15, 15)
-        weights = np.exp(-log_scale)
-        mean = _sparse_regression(terms * weights[:, None], values * weights, effective_size)
-        squares = np.minimum(((values - terms @ mean) * weights) ** 2, _REACH**2)
-        scale = _sparse_regression(terms, log_scale + (squares - 1) / 2, effective_size)
-    return np.array([mean, scale])
-
-
-def _sparse_regression(terms: Floats, response: Floats, effective_size: float) -> Floats:
+class _SparseRegression:
     """Least squares that keeps only the (orthogonalised) terms that stand out from noise."""
-    gram = terms.T @ terms
-    root = np.linalg.cholesky(gram + np.diag(1e-9 * gram.diagonal() + 1e-12))
-    effects = solve_triangular(root, response @ terms, lower=True, check_finite=False)
-    noise = (response @ response - effects @ effects) / effective_size
-    effects[1:] *= effects[1:] ** 2 > _TERM_PENALTY * noise
-    return solve_triangular(root.T, effects, check_finite=False)
+
+    def __init__(self, terms: Floats, effective_size: float) -> None:
+        gram = terms @ terms.T
+        root = np.linalg.cholesky(gram + np.diag(1e-9 * gram.diagonal() + 1e-12))
+        # Exact zeros keep each orthogonalised term free of the terms after it.
+        self._orthogonalise = np.tril(np.linalg.inv(root))
+        self._basis = self._orthogonalise @ terms
+        self._squares = self._basis**2
+        self._inflation = terms.shape[1] / effective_size
+
+    def fit(self, responses: Floats, usable: NDArray[np.bool_]) -> Floats:
+        """Return a column of coefficients for each row of ``responses``."""
+        effects = self._basis @ responses.T * usable
+        residuals = (responses - effects.T @ self._basis) ** 2
+        # A funnel's noise is largest just where the terms are.
+        noise = np.maximum(self._squares @ residuals.T, residuals.mean(axis=1))
+        signals = effects**2 / (self._inflation * noise)
+        kept = signals > _TERM_PENALTY
+        if len(responses) > _FEW_COORDINATES:
+            # A hierarchical scale acts on most coordinates, if faintly on each.
+            kept |= np.median(signals, axis=1, keepdims=True) > _SHARED_PENALTY
+        effects[1:] *= kept[1:]
+        return self._orthogonalise.T @ effects
