@@ -117,7 +117,8 @@ def favored(log_bf: float, sides: str = "10", bound: object = None) -> Markup:
     """State a Bayes factor in the direction that exceeds 1, with the subscripts to match."""
     subscripts = sides if log_bf >= 0 else sides[::-1]
     relation = ">" if bound else "="
-    return Markup("BF<sub>{}</sub> {} {}").format(subscripts, relation, bayes_factor(abs(log_bf)))
+    value = bayes_factor(abs(log_bf)).removesuffix(".00" if bound else "")
+    return Markup("BF<sub>{}</sub> {} {}").format(subscripts, relation, value)
 
 
 def equals(formatted: str) -> Markup:

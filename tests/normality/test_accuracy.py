@@ -66,7 +66,7 @@ def null_evidence(z):
         spread_part = (2 * np.pi * sigma**2) ** ((1 - n) / 2) * np.exp(-squares / (2 * sigma**2))
         return mean_part * spread_part * stats.gamma.pdf(sigma, 2)
 
-    return np.log(integrate.quad(integrand, 0, 40, points=[z.std()], epsabs=0)[0])
+    return np.log(integrate.quad(integrand, 0, 100, points=[z.std(), 25], epsabs=0)[0])
 
 
 @pytest.mark.parametrize("n", [3, 8, 60])
@@ -110,6 +110,13 @@ def test_the_bimodal_regions_mass(priors, distance, theta):
     mass = np.mean(2 * distance.sf(2 * needed[:, None] * stats.gamma(2).ppf(middles)))
     found = prior_run(choose(["bimodal"], priors)["bimodal"], 0.007)[1].logml
     assert found == pytest.approx(np.log(mass), abs=0.004)
+
+
+def test_unstandardised_data_far_from_the_priors_find_the_wide_mode():
+    x = np.random.default_rng(0).normal(50, 0.01, 18)
+    fits = check_normality(x, hypotheses=["skewed"], standardize=False).fits
+    assert fits["null"].logml == pytest.approx(null_evidence(x), abs=0.02)
+    assert fits["null"].summary["sigma"].median > 10
 
 
 def test_an_asymmetric_prior_weights_the_mirror_modes_unequally():

@@ -102,7 +102,7 @@ def test_a_bound_is_never_given_as_an_estimate(saved):
     result = saved("normality")
     bound = dataclasses.replace(result.practical, log_bf=-math.log(400), bound="upper", mcse=None)
     text = prose(dataclasses.replace(result, practical=bound))
-    assert "is not practically normal, BF_DP > 400.00" in text
+    assert "is not practically normal, BF_DP > 400." in text
     assert "lower bound" in text
     # 400/409 = .977995, and 19/419 = .0453: each is rounded to the safe side.
     assert "would give at least .977," in text
@@ -113,9 +113,10 @@ def test_a_bound_is_never_given_as_an_estimate(saved):
 def test_no_fit_overrules_a_favorable_bayes_factor(saved):
     result = saved("normality")
     misfit = dataclasses.replace(result.fit_check, misfit=True)
-    assert sentence(dataclasses.replace(result, fit_check=misfit)).text.startswith(
-        "None of the models fit"
-    )
+    for reason, start in [("fit", "None of the models fit"), ("shape", "The sample skewness")]:
+        verdict = dataclasses.replace(result.verdict, conclusion="not normal", overruled_by=reason)
+        overruled = dataclasses.replace(result, fit_check=misfit, verdict=verdict)
+        assert sentence(overruled).text.startswith(start)
 
 
 def test_unbounded_evidence_is_explained():

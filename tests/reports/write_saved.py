@@ -11,7 +11,6 @@ from pathlib import Path
 import numpy as np
 
 import bayescheck
-from bayescheck.planning.plan import plan
 from bayescheck.studies import result as studies
 from bayescheck_reports.analyses import Analyses
 
@@ -90,8 +89,11 @@ MAKERS = {
     "normality": lambda: slim(
         bayescheck.check_normality(bayescheck.example("new_haven")["temperature"])
     ),
+    "normality_plan": lambda: bayescheck.plan(
+        "normality", 5, population="skewed", n=100, replications=20
+    ),
     "normality_table": normality_table,
-    "plan": lambda: plan("two-sample", 0.5, max_n=60, replications=200),
+    "plan": lambda: bayescheck.plan("two-sample", 0.5, max_n=60, replications=200),
     "regression": lambda: bayescheck.regression("mpg ~ wt + hp", CARS, all_subsets=True),
     "study": study,
     "ttest": lambda: bayescheck.ttest(*GROUPS, rope=(-0.1, 0.1), sequential=True),

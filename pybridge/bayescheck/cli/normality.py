@@ -3,7 +3,7 @@
 import argparse
 from typing import TYPE_CHECKING, Any
 
-from bayescheck.cli.data_options import add_file_arguments, read_columns
+from bayescheck.cli.data_options import add_file_arguments, read_columns, read_formula
 from bayescheck.core.errors import InputError
 
 if TYPE_CHECKING:
@@ -80,7 +80,7 @@ def run(args: argparse.Namespace) -> "Result":
         raise InputError(
             "Nothing could be checked.\n" + "\n".join(u.reason for u in result.unchecked[:10])
         )
-    return result.completed() if args.robustness else result
+    return getattr(result, "with_robustness", result.completed)() if args.robustness else result
 
 
 def _what_to_check(args: argparse.Namespace) -> tuple[Any, dict[str, Any]]:
@@ -89,7 +89,7 @@ def _what_to_check(args: argparse.Namespace) -> tuple[Any, dict[str, Any]]:
             raise InputError(
                 "--formula names its own columns: leave out --column, --by and --paired-with."
             )
-        return args.formula, {"data": read_columns(args)}
+        return args.formula, {"data": read_formula(args, args.formula)}
     if args.paired_with and len(args.column) != 1:
         raise InputError("--paired-with needs exactly one --column.")
     numeric = [*args.column, *filter(None, [args.paired_with])]

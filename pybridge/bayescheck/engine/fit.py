@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
@@ -68,6 +68,10 @@ class ModelFit:
             summary=Estimate.of_each(draws),
             draws=draws,
         )
+
+    def thinned(self, count: int) -> Self:
+        """Keep the first ``count`` draws, which are in random order. The summaries stand."""
+        return replace(self, draws={name: all_[:count].copy() for name, all_ in self.draws.items()})
 
 
 def log_bayes_factor(numerator: ModelFit, denominator: ModelFit) -> tuple[float, float]:

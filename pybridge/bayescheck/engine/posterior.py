@@ -22,7 +22,7 @@ from bayescheck_stan.model import constrain, load_built_in, log_densities, uncon
 _CHECK_LEVELS = 2
 _FIRST_PROBES, _LAST_PROBES = 48, 96
 _MOST_STARTS_PER_PATH = 6
-_BLIND_STARTS = 16
+_STARTS_WITHOUT_DATA = 16
 # A rule this far off may have moved or hidden a mode, so the search starts again.
 _MISLEADING_DISCREPANCY = 0.4
 
@@ -32,7 +32,8 @@ class Problem:
     """What the sampler needs to know of a model.
 
     ``parameters`` has one entry per Stan coordinate. ``starts`` gives paths: arrays whose rows are
-    parameter values, of which the local maxima of the density become starts.
+    parameter values, of which the local maxima of the density become starts. Where those and
+    the charts may not suit, ``blind_starts`` random ones are added, in the natural chart.
     """
 
     program: str
@@ -41,7 +42,7 @@ class Problem:
     sample_data: Callable[..., Mapping[str, Any]]
     starts: Callable[..., Sequence[Floats]]
     charts: Sequence[Chart] = ()
-    has_custom_priors: bool = False
+    blind_starts: int = 0
 
 
 class Posterior:
@@ -100,10 +101,9 @@ class Posterior:
         """Return the Laplace approximation of each mode."""
         starts = self._starts(rng)
         modes = find_modes(self.log_density, self.charts, starts)
-        if not self.problem.has_custom_priors:
+        if not self.problem.blind_starts:
             return modes
-        # The starts and charts were chosen for the default priors. Others can add modes and tails.
-        starts = np.hstack([starts, self._blind_starts(rng)])
+        starts = np.hstack([starts, self._blind_starts(self.problem.blind_starts, rng)])
         others = find_modes(self.log_density, self.charts[:1], starts)
         return modes.joined(replace(others, charts=self.charts))
 
@@ -126,15 +126,15 @@ class Posterior:
             candidates = unconstrain(self.model(), np.transpose(inside)).T
             starts = candidates[:, _local_maxima(self.log_density(candidates), paths)]
         if not starts.size:  # no data, or priors that rule out every start
-            starts = self._blind_starts(rng)
+            starts = self._blind_starts(_STARTS_WITHOUT_DATA, rng)
         if not starts.size:
             priors = ", ".join(map(str, parameters))
             raise InputError(f"These priors leave the model no room: {priors}.")
         return starts
 
-    def _blind_starts(self, rng: np.random.Generator) -> Floats:
+    def _blind_starts(self, count: int, rng: np.random.Generator) -> Floats:
         candidates = 2 * student_t_points(len(self.problem.parameters), 256, 1, rng)[:, :, 0]
-        return candidates[:, np.isfinite(self.log_density(candidates))][:, :_BLIND_STARTS]
+        return candidates[:, np.isfinite(self.log_density(candidates))][:, :count]
 
     def _refine(self, batch: Batch, target_error: float, count: int) -> float:
         """Raise the level until a finer rule agrees; return the worst discrepancy mended."""

@@ -9,6 +9,7 @@ import numpy as np
 
 from bayescheck.core.sample import observed
 from bayescheck.core.types import DEFAULT_SEED, Floats
+from bayescheck.engine.cuts import mean_and_sd
 from bayescheck.engine.fit import ModelFit
 from bayescheck.engine.points import Points, Rules
 from bayescheck.engine.posterior import Posterior, Problem
@@ -82,6 +83,15 @@ def sample_data(points: Points, grid: Floats = NO_DATA.x, log_region_mass: float
     return {**sample, "G": grid.size, "grid": grid, "log_region_mass": log_region_mass}
 
 
+def _blind_starts(hypothesis: Hypothesis, rules: Rules) -> int:
+    """The models' own starts are made for standardised data and the default priors."""
+    if rules.exact.x.size:
+        mean, sd = mean_and_sd(rules.at(0))
+        if abs(mean) > 0.5 or not 0.5 < sd < 2:  # priors and data then pull towards different modes
+            return 64
+    return 0 if hypothesis in HYPOTHESES.values() else 16
+
+
 def _posterior(hypothesis: Hypothesis, rules: Rules, log_region_mass: float) -> Posterior:
     return Posterior(
         Problem(
@@ -91,6 +101,6 @@ def _posterior(hypothesis: Hypothesis, rules: Rules, log_region_mass: float) -> 
             functools.partial(sample_data, log_region_mass=log_region_mass),
             hypothesis.starts,
             hypothesis.charts(rules.exact),
-            has_custom_priors=hypothesis not in HYPOTHESES.values(),
+            blind_starts=_blind_starts(hypothesis, rules),
         )
     )

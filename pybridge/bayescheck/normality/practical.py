@@ -66,12 +66,15 @@ class Practical:
     @property
     def written_bf(self) -> str:
         """The Bayes factor for practical normality, as ``"5.70"`` or ``"< 0.001"``."""
-        return {"lower": "> ", "upper": "< ", None: ""}[self.bound] + format_bf(self.log_bf)
+        return {"lower": "> ", "upper": "< ", None: ""}[self.bound] + self._digits(self.log_bf)
 
     @property
     def favoured_bf(self) -> str:
         """The Bayes factor for the favoured side, as ``"= 5.70"`` or ``"> 1,000"``."""
-        return f"{'>' if self.bound else '='} {format_bf(abs(self.log_bf))}"
+        return f"{'>' if self.bound else '='} {self._digits(abs(self.log_bf))}"
+
+    def _digits(self, log_bf: float) -> str:
+        return format_bf(log_bf).removesuffix(".00" if self.bound else "")
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,7 @@
 """Where each model's modes may lie: paths of parameter values to start the search from."""
 
+import itertools
+
 import numpy as np
 
 from bayescheck.core.types import Floats
@@ -18,7 +20,10 @@ def cut_starts(points: Points) -> list[Floats]:
     cuts = cut_sample(points)
     path = np.column_stack([cuts.upper_mean, -cuts.lower_mean, cuts.sd, cuts.upper_share])
     middle = np.abs(cuts.upper_share - 0.5).argmin()
-    return _with_mirror_images([path, path[[middle]]])
+    paths, (mean, sd) = [path, path[[middle]]], mean_and_sd(points)
+    if abs(mean) > sd:  # unstandardised: one component may stay empty, where its prior is
+        paths.append(np.array([[0, -mean, sd, 0.5 / points.size]]))
+    return _with_mirror_images(paths)
 
 
 def mixture_starts(points: Points) -> list[Floats]:
@@ -34,12 +39,16 @@ def bimodal_starts(points: Points) -> list[Floats]:
     for path in paths:
         lambda1, lambda2, sigma, theta = path.T
         np.minimum(sigma, np.abs(lambda1 + lambda2) / _gap_for_two_modes(theta), out=sigma)
-    (mean, sd), theta = mean_and_sd(points), np.array([0.5 / points.size])
-    bumps = (
-        np.column_stack([mean + side * sd * _gap_for_two_modes(theta), -mean, sd, theta])
-        for side in (-1, 1)
-    )
-    return [*paths, *_with_mirror_images(list(bumps))]
+    mean, sd = mean_and_sd(points)
+    # Unstandardised data can lie far from the priors, which then pull the normal towards 0.
+    is_far = abs(mean) > sd
+    center = mean * (np.geomspace(1, 0.002, 24) if is_far else np.ones(1))
+    sigma, bumps = np.hypot(sd, mean - center), []
+    for side, share in itertools.product((-1, 1), [0.5 / points.size, *is_far * [0.3]]):
+        theta = np.full(center.size, share)
+        far = center + side * sigma * _gap_for_two_modes(theta)
+        bumps.append(np.column_stack([far, -center, sigma, theta]))
+    return [*paths, *_with_mirror_images(bumps)]
 
 
 def restricted_starts(points: Points) -> list[Floats]:

@@ -15,6 +15,10 @@ from bayescheck.normality.single import Sample, check_sample
 
 # Below this many checks, starting worker processes takes longer than they save.
 _WORTH_WORKERS = 80
+# A report shows the robustness of at most this many checks.
+_MOST_IN_DETAIL = 6
+# Large tables share this many draws of each model, to bound their memory.
+_ALL_DRAWS, _FEWEST_DRAWS = 400_000, 100
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -54,14 +58,16 @@ class NormalityTable(Result):
                 return row
         raise KeyError(f"No check of {key!r}. Give the column, then a level of each grouping.")
 
-    def completed(self) -> Self:
+    def with_robustness(self) -> Self:
+        """Return the table with every check's robustness curves worked out."""
+        workers = 1 if len(self) <= _MOST_IN_DETAIL else None
         checks = map_with_progress(
-            NormalityResult.completed,
-            self.checks,
-            "Robustness",
-            workers=None if len(self) > 8 else 1,
+            NormalityResult.completed, self.checks, "Robustness", workers=workers
         )
         return replace(self, checks=tuple(checks))
+
+    def completed(self) -> Self:
+        return self.with_robustness() if len(self) <= _MOST_IN_DETAIL else self
 
     def call(self) -> str:
         """Return the Python call that reproduces this result from a frame called ``data``."""
@@ -103,6 +109,10 @@ class NormalityTable(Result):
             "Ex. kurtosis",
         ]
         rows = [_cells(check) for check in self.checks]
+        if all(check.stored_robustness for check in self.checks):
+            header.append("BF normal, other priors")
+            for row, check in zip(rows, self.checks, strict=True):
+                row.append(" to ".join(end.written_bf for end in check.practical_range() or ()))
         note = f"BF normal is the Bayes factor for practical normality: {self.options.limits}."
         if any(map(_is_flagged, self.checks)):
             note += "\n* The models miss something, so the verdict follows the data's own shape."
@@ -117,9 +127,14 @@ def check_table(
     """Check each sample with the same seed, so that each result is the one it would get alone."""
     if workers is None and len(selection.samples) < _WORTH_WORKERS:
         workers = 1
-    check = functools.partial(_check_or_explain, options=options)
+    draws = max(_ALL_DRAWS // max(len(selection.samples), 1), _FEWEST_DRAWS)
+    check = functools.partial(_check_or_explain, options=options, draws=draws)
     rows = map_with_progress(
-        check, selection.samples, "Checking", workers=workers, progress=progress
+        check,
+        selection.samples,
+        "Checking",
+        workers=workers,
+        progress=progress and len(selection.samples) > 4,
     )
     return NormalityTable(
         checks=tuple(row for row in rows if isinstance(row, NormalityResult)),
@@ -133,11 +148,12 @@ def check_table(
     )
 
 
-def _check_or_explain(sample: Sample, options: Options) -> NormalityResult | Unchecked:
+def _check_or_explain(sample: Sample, options: Options, draws: int) -> NormalityResult | Unchecked:
     try:
-        return check_sample(sample, options)
+        check = check_sample(sample, options)
     except InputError as error:
         return Unchecked(sample.subject, str(error))
+    return replace(check, fits={name: fit.thinned(draws) for name, fit in check.fits.items()})
 
 
 def _numbers(check: NormalityResult) -> dict[str, Any]:
