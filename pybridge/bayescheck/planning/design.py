@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special, stats
 
-from bayescheck.core.errors import InputError
 from bayescheck.core.types import Alternative, Floats
 from bayescheck.effects.correlation import correlation_from_stats
 from bayescheck.effects.options import single
 from bayescheck.effects.sequential import innovations, running_mean
 from bayescheck.effects.ttest import ttest_from_stats
+from bayescheck.effects.ttest_model import DEFAULT_SCALE
 
 TESTS = ("one-sample", "paired", "two-sample", "correlation")
 
@@ -27,11 +27,23 @@ class Design:
     scale: float | None = None
 
     def __post_init__(self) -> None:
-        if self.test not in TESTS:
-            raise InputError(f"Unknown test {self.test!r}. Choose from {', '.join(TESTS)}.")
         limit = 1 if self.test == "correlation" else 10
         single(self.effect, "The effect", -limit, limit)
-        single(self.threshold, "The threshold", 1, 1e12)
+        # Plain floats, so that the design can be written as a call and saved.
+        object.__setattr__(self, "threshold", single(self.threshold, "The threshold", 1, 1e12))
+        if self.scale is not None:
+            object.__setattr__(self, "scale", single(self.scale, "The scale", 0, math.inf))
+
+    @property
+    def description(self) -> str:
+        """The hypotheses, the prior and the true effect, in words."""
+        is_correlation = self.test == "correlation"
+        name, sign = "δρ"[is_correlation], {"two-sided": "≠", "greater": ">", "less": "<"}
+        prior = f"Cauchy scale {self.scale or DEFAULT_SCALE:.4g}"
+        if is_correlation:
+            prior = f"κ = {self.scale or 1:.4g}"
+        h1 = f"{name} {sign[self.alternative]} 0 ({prior})"
+        return f"H0: {name} = 0, H1: {h1}; in truth, {name} = {self.effect:g}"
 
     @property
     def signed_effect(self) -> float:

@@ -1,104 +1,129 @@
 """The evidence to expect at a fixed n, the n for a wanted probability, and optional stopping."""
 
-from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
-from bayescheck.core.errors import InputError
-from bayescheck.core.result import BULKY, Result, Table
+from bayescheck.core.errors import InputError, suggestion
 from bayescheck.core.types import DEFAULT_SEED, Alternative, Floats
 from bayescheck.effects.options import count as whole
 from bayescheck.effects.options import single
-from bayescheck.effects.result import written_call
-from bayescheck.planning.design import Design
-
-
-@dataclass(frozen=True, kw_only=True, repr=False)
-class Plan(Result):
-    """``curve`` has rows n, P(evidence for H0) and P(evidence for H1), at or by that n.
-
-    ``stopping_n`` holds each simulated study's final n, under optional stopping.
-    """
-
-    kind: ClassVar[str] = "plan"
-
-    design: Design
-    n: int
-    compelling: float
-    inconclusive: float
-    misleading: float
-    settings: dict[str, int | float]
-    curve: Floats = field(metadata=BULKY)
-    stopping_n: Floats | None = field(default=None, metadata=BULKY)
-    median_n: float | None = None
-
-    def call(self) -> str:
-        """Return the Python call that reproduces this result."""
-        return written_call("plan", **vars(self.design), **self.settings)
-
-    def records(self) -> list[dict[str, Any]]:
-        names = ("n", "compelling", "inconclusive", "misleading", "median_n")
-        return [{name: getattr(self, name) for name in names if getattr(self, name) is not None}]
-
-    def blocks(self) -> list[str | Table]:
-        (row,) = self.records()
-        cells = [f"{v:,.0f}" if name.endswith("n") else f"{v:.3f}" for name, v in row.items()]
-        return [f"Design analysis (n counts one group)\n{self.call()}", Table(list(row), [cells])]
+from bayescheck.planning.design import TESTS, Design
+from bayescheck.planning.normality import NormalityDesign
+from bayescheck.planning.result import NormalityPlan, Plan
 
 
 def plan(
     test: str,
-    effect: float,
+    effect: float | None = None,
     *,
     n: int | None = None,
     probability: float | None = None,
     max_n: int | None = None,
-    min_n: int = 10,
+    min_n: int | None = None,
     threshold: float = 10.0,
     alternative: Alternative = "two-sided",
     scale: float | None = None,
-    replications: int = 10_000,
+    population: str | None = None,
+    max_skewness: float | None = None,
+    max_excess_kurtosis: float | None = None,
+    replications: int | None = None,
     seed: int = DEFAULT_SEED,
+    workers: int | None = None,
+    progress: bool = True,
 ) -> Plan:
     """Find how often a Bayes factor will pass ``threshold``, for the true hypothesis or the other.
 
-    Give ``n`` for a fixed sample, ``probability`` for the smallest n that reaches it, or ``max_n``
-    to simulate testing after every observation from ``min_n`` on.
+    Evidence is compelling with probability P(BF for the truth ≥ threshold | effect, n). Give ``n``
+    for a fixed sample, ``probability`` for the smallest n that reaches it, or ``max_n`` to simulate
+    testing after every observation from ``min_n`` (10) on. n counts one group.
+
+    Args:
+        test: ``one-sample``, ``paired``, ``two-sample``, ``correlation`` or ``normality``.
+        effect: The true δ or ρ, or the shape of ``population``.
+        scale: The Cauchy prior's scale, or a correlation's κ.
+        population: For ``normality``, which takes a fixed ``n``: ``normal`` (the default),
+            ``mixture``, ``skewed``, ``heavy_tailed`` or ``lognormal``.
+        max_skewness, max_excess_kurtosis: The limits of practical normality.
+        replications: 10,000 studies with optional stopping, or 200 normality checks at each size.
+        workers, progress: For normality checks: processes (every core), and a progress bar.
 
     References:
         Schönbrodt and Wagenmakers (2018), Psychonomic Bulletin & Review, 25, 128-142.
+
+    >>> round(plan("two-sample", 0.5, n=100).compelling, 2)
+    0.7
     """
-    design = Design(test, effect, threshold, alternative, scale)
-    if [n, probability, max_n].count(None) != 2:
+    if test not in (tests := [*TESTS, "normality"]):
+        raise InputError(f"There is no test called {test!r}. {suggestion(str(test), tests)}")
+    shape: dict[str, Any] = _given(
+        population=population, max_skewness=max_skewness, max_excess_kurtosis=max_excess_kurtosis
+    )
+    seed = _whole(seed, "seed", 0, 2**32)
+    if test == "normality":
+        sided = None if alternative == "two-sided" else alternative
+        unused = _given(probability=probability, max_n=max_n, min_n=min_n, scale=scale)
+        _refuse(unused | _given(alternative=sided), "the normality check, which takes a fixed n")
+        check = NormalityDesign(shape.pop("population", "normal"), effect, threshold, **shape)
+        n = _whole(n, "n", 5, 1_000_000)
+        runs = _whole(200 if replications is None else replications, "replications", 1, 100_000)
+        sizes = np.unique(np.maximum(np.round([n / 4, n / 2, n]), 5))
+        curve = np.vstack([sizes, check.evidence(sizes, runs, seed, workers, progress)])
+        return _plan(NormalityPlan, check, curve, {"n": n, "replications": runs, "seed": seed})
+
+    _refuse(shape, f"a {test} test")
+    design = Design(
+        test, single(effect, "The effect", -np.inf, np.inf), threshold, alternative, scale
+    )
+    if len(_given(n=n, probability=probability, max_n=max_n)) != 1:
         raise InputError("Give exactly one of n, probability and max_n.")
-    stopping_n, settings = None, dict[str, int | float]()
     if max_n is not None:
-        settings.update(min_n=min_n, max_n=max_n, replications=replications, seed=seed)
-        first = int(whole(min_n, "min_n", 3))
-        n = int(single(whole(max_n, "max_n", first), "max_n", 0, 10_000, "(]"))
-        runs = int(single(whole(replications, "replications", 1), "replications", 0, 1e6, "(]"))
-        stopping_n, curve = _stopping(design, first, n, runs, int(whole(seed, "seed", 0)))
+        first = _whole(10 if min_n is None else min_n, "min_n", 3, 10_000)
+        last = _whole(max_n, "max_n", first, 10_000)
+        runs = _whole(10_000 if replications is None else replications, "replications", 1, 10**6)
+        stopping_n, curve = _stopping(design, first, last, runs, seed)
+        settings = {"min_n": first, "max_n": last, "replications": runs, "seed": seed}
+        median = float(np.median(stopping_n))
+        return _plan(Plan, design, curve, settings, stopping_n=stopping_n, median_n=median)
+
+    _refuse(_given(min_n=min_n, replications=replications), "a fixed n, whose answer is exact")
+    asked: dict[str, float]
+    if probability is None:
+        asked = {"n": (n := _whole(n, "n", 3, 10**8))}
     else:
-        if probability is not None:
-            settings["probability"] = single(probability, "The probability", 0, 1)
-            n = _smallest_n(design, probability)
-        else:
-            settings["n"] = n = int(whole(n, "n", 3))
-        sizes = np.unique(np.linspace(3, n, 25).round())
-        curve = np.vstack([sizes, design.evidence(sizes)])
+        asked = {"probability": single(probability, "The probability", 0, 1)}
+        n = _smallest_n(design, probability)
+    sizes = np.unique(np.linspace(3, n, 25).round())
+    return _plan(Plan, design, np.vstack([sizes, design.evidence(sizes)]), asked)
+
+
+def _plan(
+    cls: type[Plan], design: Design | NormalityDesign, curve: Floats, settings: Any, **others: Any
+) -> Plan:
     wrong, right = curve[1:, -1] if design.h1_is_true else curve[:0:-1, -1]
-    return Plan(
+    return cls(
         design=design,
-        n=n,
+        n=int(curve[0, -1]),
         compelling=float(right),
         inconclusive=float(max(1 - right - wrong, 0)),
         misleading=float(wrong),
         settings=settings,
         curve=curve,
-        stopping_n=stopping_n,
-        median_n=None if stopping_n is None else float(np.median(stopping_n)),
+        **others,
     )
+
+
+def _given(**options: Any) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def _refuse(options: dict[str, Any], subject: str) -> None:
+    if options:
+        raise InputError(f"{next(iter(options))} does not apply to {subject}.")
+
+
+def _whole(value: Any, name: str, least: int, most: int) -> int:
+    return int(single(whole(value, name, least), name, least, most, "[]"))
 
 
 def _smallest_n(design: Design, probability: float) -> int:
