@@ -41,6 +41,11 @@ def run(args: argparse.Namespace) -> "Result":
         return bayescheck.binomial(args.k, args.n, **options)
     if args.column is None:
         raise InputError("Name the outcomes with --column.")
+    from bayescheck.data.notation import NotNumbers
+
     kind = "numeric" if args.success is None else "labels"
-    frame = data_options.read_columns(args, **{kind: [args.column]})
+    try:
+        frame = data_options.read_columns(args, **{kind: [args.column]})
+    except NotNumbers as refusal:
+        raise InputError(f"{refusal}\nTo count a label, name it with --success.") from refusal
     return bayescheck.binomial(frame.iloc[:, 0], **options)

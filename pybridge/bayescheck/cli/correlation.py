@@ -35,7 +35,7 @@ def run(args: argparse.Namespace) -> "Result":
     options = shared.effect_options(args, "kappa", "sequential", "r", "f", "n")
     if not shared.from_file(args, ["columns"], ["r", "f", "n"]):
         return bayescheck.correlation_from_stats(**options)
-    frame = data_options.read_columns(args, args.columns or ())
-    if frame.shape[1] != 2:
-        raise InputError("Name two different columns with --columns.")
+    if len(args.columns or ()) != 2:
+        raise InputError("Name two columns with --columns.")
+    frame = data_options.read_columns(args, args.columns)
     return bayescheck.correlation(*(frame[name] for name in frame), **options)

@@ -1,6 +1,7 @@
 """The options that say how to read a data file, shared by every command that reads one."""
 
 import argparse
+import contextlib
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -53,36 +54,34 @@ def column_names(args: argparse.Namespace) -> list[str]:
     return reader.column_names(args.file, **_options(args))
 
 
+def read_formula(args: argparse.Namespace, *formulas: str) -> "pd.DataFrame":
+    """Read only the columns that these formulas use. A predictor of words is read as labels."""
+    from bayescheck.data.notation import NotNumbers
+    from bayescheck.effects.formula import looks_numeric, variables
+
+    names = column_names(args)
+    found = [variables(formula, names) for formula in formulas]
+    plain = list(dict.fromkeys(name for each in found for name in each.plain))
+    wrapped = {name for each in found for name in each.wrapped} - set(plain)
+    with contextlib.suppress(NotNumbers):
+        return read_columns(args, plain, sorted(wrapped))
+    for name in plain[1:]:
+        try:
+            read_columns(args, [name])
+        except NotNumbers as refusal:
+            if looks_numeric(read_columns(args, labels=[name])[name].dropna().unique()):
+                raise InputError(f"{refusal}\nFor categories, write C({name}).") from refusal
+            wrapped.add(name)
+    return read_columns(args, [name for name in plain if name not in wrapped], sorted(wrapped))
+
+
 def two_groups(
     frame: "pd.DataFrame", column: str, by: str, order: Sequence[str] | None = None
 ) -> "tuple[pd.Series, pd.Series]":
-    """Split ``column`` by the two levels of ``by``; ``order`` names the two, first one first.
+    """Split ``column`` by the two levels of ``by``; ``order`` names the two, first one first."""
+    from bayescheck.effects import columns
 
-    Without it they come in order of appearance. Rows that have no level are counted as missing
-    values of the first group, so that the result's count of dropped rows includes them.
-    """
-    from bayescheck.data.names import find_name
-
-    values, groups = (frame[find_name(n, list(frame.columns), "column")] for n in (column, by))
-    if values.name == groups.name:
-        raise InputError(f"{values.name!r} cannot be both the outcome and the grouping column.")
-    levels = {str(level): level for level in groups.dropna().unique()}
-    if order:
-        names = [find_name(name, list(levels), f"level of {groups.name!r}") for name in order]
-        if len(names) != 2 or names[0] == names[1]:
-            raise InputError(f"Name two different levels of {groups.name!r}, not {list(order)}.")
-    elif len(names := list(levels)) != 2:
-        shown = ", ".join(map(repr, names[:8])) + (", ..." if len(names) > 8 else "")
-        raise InputError(
-            f"The grouping column {groups.name!r} must have two levels, "
-            f"but has {len(names):,}: {shown or 'it is empty'}."
-        )
-    unlabelled = groups.isna()
-    first = values.mask(unlabelled)[(groups == levels[names[0]]) | unlabelled].rename(names[0])
-    second = values[groups == levels[names[1]]].rename(names[1])
-    for group in (first, second):
-        group.attrs = {**frame.attrs, "column": values.name, "by": groups.name}
-    return first, second
+    return columns.two_groups(columns.column_of(column, frame), columns.column_of(by, frame), order)
 
 
 def _options(args: argparse.Namespace) -> dict[str, Any]:

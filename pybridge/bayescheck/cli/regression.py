@@ -24,7 +24,7 @@ _STATISTICS = ("r2", "f", "n", "p")
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     data_options.add_file_arguments(parser, required=False)
     add = parser.add_argument
-    add("--formula", help="such as 'y ~ a + b'; write C(name) for a column of categories")
+    add("--formula", help="such as 'y ~ a + b'; C(name) turns numbers into categories")
     add("--against", metavar="FORMULA", help="the model of H0 (default: the intercept alone)")
     add("--all-subsets", action="store_true", help="add inclusion Bayes factors")
     add("--scale", type=float, help="of the prior on standardised slopes (default: 0.354)")
@@ -39,17 +39,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> "Result":
-    from bayescheck.effects.formula import variables
-
     raw = ("formula", "against", "all_subsets")
     if not shared.from_file(args, raw, [*_STATISTICS, "against_stats"]):
         options = shared.effect_options(args, "scale", *_STATISTICS)
         return bayescheck.regression_from_stats(against=args.against_stats, **options)
     if args.formula is None:
         raise InputError("Give the model with --formula.")
-    formulas = " + ".join(shared.given(args, "formula", "against").values())
-    used, labels = variables(formulas, data_options.column_names(args))
-    numeric = [name for name in used if name not in labels]
-    frame = data_options.read_columns(args, numeric, list(dict.fromkeys(labels)))
+    frame = data_options.read_formula(args, *shared.given(args, "formula", "against").values())
     options = shared.effect_options(args, *raw, "scale", "sequential", "check_normality", "seed")
     return bayescheck.regression(data=frame, **options)

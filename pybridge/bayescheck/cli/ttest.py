@@ -49,17 +49,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> "Result":
     options = shared.effect_options(args, "scale", "prior", *_RAW)
     raw = ("column", "by", "paired_with", "groups", "mu", "mixture")
+    if args.file is not None and args.paired:
+        raise InputError("With FILE, name the second column of the pairs with --paired-with.")
     if not shared.from_file(args, raw, _STATISTICS):
         return bayescheck.ttest_from_stats(**shared.given(args, *_STATISTICS), **options)
     if args.column is None:
         raise InputError("Name the outcome with --column.")
     if args.by is None:
         shared.refuse(args, ["groups", "mixture"], "needs --by")
-    samples, seed = _samples(args), shared.given(args, "seed")
+    (x, *rest), seed = _samples(args), shared.given(args, "seed")
+    y = rest[0] if rest else None
     if args.mixture:
-        shared.refuse(args, list(options), "does not apply to the mixture t-test")
-        return bayescheck.mixture_ttest(*samples, **seed)
-    return bayescheck.ttest(*samples, paired=args.paired_with is not None, **options, **seed)
+        kept = shared.given(args, "scale", "prior_odds")
+        others = [name for name in options if name not in kept]
+        shared.refuse(args, others, "does not apply to the mixture t-test")
+        return bayescheck.mixture_ttest(x, y, **kept, **seed)
+    return bayescheck.ttest(x, y, paired=args.paired_with is not None, **options, **seed)
 
 
 def _samples(args: argparse.Namespace) -> tuple[Any, ...]:
@@ -68,6 +73,4 @@ def _samples(args: argparse.Namespace) -> tuple[Any, ...]:
         return data_options.two_groups(frame, args.column, args.by, args.groups)
     names = list(shared.given(args, "column", "paired_with").values())
     frame = data_options.read_columns(args, names)
-    if frame.shape[1] < len(names):
-        raise InputError("A column cannot be paired with itself.")
     return tuple(frame[name] for name in frame)

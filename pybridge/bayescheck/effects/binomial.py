@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Unpack, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,12 +14,16 @@ from bayescheck.core.priors import Prior
 from bayescheck.core.result import Table
 from bayescheck.core.sample import Source, file_of, name_of, observed
 from bayescheck.core.types import Alternative, Floats
-from bayescheck.effects.batch import bayes_factors
+from bayescheck.data.names import loose
+from bayescheck.effects.batch import BayesFactors, bayes_factors
 from bayescheck.effects.classical import ClassicalTest
+from bayescheck.effects.columns import label, labels_of
 from bayescheck.effects.model import EffectModel
 from bayescheck.effects.options import (
     Interval,
     Numbers,
+    Scalar,
+    SignedKeywords,
     any_array,
     between,
     checked_options,
@@ -151,6 +155,38 @@ class BinomialResult(EffectResult):
         return [f"{self.k:,} {counted} in {self.n:,} trials, a proportion of {self.k / self.n:.4g}"]
 
 
+@overload
+def binomial(
+    k: ArrayLike,
+    n: None = ...,
+    p0: Scalar = ...,
+    *,
+    a: Scalar = ...,
+    b: Scalar = ...,
+    success: object = ...,
+    sequential: bool = ...,
+    **options: Unpack[SignedKeywords],
+) -> BinomialResult: ...
+@overload
+def binomial(  # type: ignore[overload-overlap]
+    k: Scalar,
+    n: Scalar,
+    p0: Scalar = ...,
+    *,
+    a: Scalar = ...,
+    b: Scalar = ...,
+    **options: Unpack[SignedKeywords],
+) -> BinomialResult: ...
+@overload
+def binomial(
+    k: ArrayLike,
+    n: ArrayLike,
+    p0: ArrayLike = ...,
+    *,
+    a: ArrayLike = ...,
+    b: ArrayLike = ...,
+    **options: Unpack[SignedKeywords],
+) -> BayesFactors: ...
 def binomial(
     k: ArrayLike,
     n: ArrayLike | None = None,
@@ -165,7 +201,7 @@ def binomial(
     prior_odds: float = 1.0,
     credible_mass: float = 0.95,
     sequential: bool = False,
-) -> Any:
+) -> BinomialResult | BayesFactors:
     """Test ``k`` successes in ``n`` trials, θ ~ Beta(a, b), against θ = ``p0``.
 
     BF10 = B(a + k, b + n - k) / (B(a, b) p0^k (1 - p0)^(n - k)). Without ``n``, ``k`` is the
@@ -182,9 +218,9 @@ def binomial(
     options = checked_options(
         alternative, null_interval, rope, prior_odds, credible_mass, null, BinomialModel.support
     )
-    outcomes, source, label = None, None, None
+    outcomes, source, counted = None, None, None
     if n is None:
-        outcomes, source, label = _outcomes(k, success)
+        outcomes, source, counted = _outcomes(k, success)
         k, n = int(outcomes.sum()), outcomes.size
     elif sequential or success is not None:
         raise InputError("sequential and success need the outcomes themselves, without n.")
@@ -195,8 +231,8 @@ def binomial(
     require(hits <= trials, "Impossible counts: k must be at most n", hits)
     values = model.log_bf(alternative, options["null_interval"])
     if many:
-        if sequential:
-            raise InputError("sequential needs one value each of p0, a and b.")
+        if source:
+            raise InputError("With outcomes, give one value each of p0, a and b.")
         return bayes_factors("binomial", values, options, **vars(model))
     path = None
     if sequential and outcomes is not None:
@@ -212,7 +248,7 @@ def binomial(
         p0=null,
         a=model.a,
         b=model.b,
-        success=label,
+        success=counted,
         source=source,
         sequential=path,
         **options,
@@ -222,27 +258,24 @@ def binomial(
 def _outcomes(values: Any, success: object) -> tuple[Floats, Source, str | None]:
     if np.ndim(values) != 1:
         raise InputError("Give k and n, or one column of outcomes.")
-    name, label = name_of(values, "x"), None
+    name = name_of(values, "x")
     if success is None:
         outcomes, source = observed(values, name)
         rule = f"Without n or success, {name} must hold only 0 and 1"
         require((outcomes == 0) | (outcomes == 1), rule, outcomes)
         return outcomes, source, None
-    import pandas as pd
-
-    codes, found = pd.factorize(np.asarray(values, dtype=object))
-    levels, label = [_label(level) for level in found], _label(success)
-    if len(levels) > 2 or label not in levels:
+    codes, levels = labels_of(values, name)
+    counted = label(success)
+    if counted not in levels:
+        counted = next((level for level in levels if loose(level) == loose(counted)), counted)
+    if len(levels) > 2 or counted not in levels:
         raise InputError(
-            f"{name} must hold {label!r} and at most one other value, but holds {levels[:8]}. "
-            "If there were no successes, give the counts instead."
+            f"{name} must hold {counted!r} and at most one other value, but holds {levels[:8]}. "
+            "For other cases, such as no successes, give the counts instead."
         )
-    outcomes, source = observed(np.where(codes < 0, math.nan, codes == levels.index(label)), name)
-    return outcomes, replace(source, file=file_of(values)), label
-
-
-def _label(level: object) -> str:
-    return str(int(level)) if isinstance(level, float) and level.is_integer() else str(level)
+    hits = np.where(codes < 0, math.nan, codes == levels.index(counted))
+    outcomes, source = observed(hits, name)
+    return outcomes, replace(source, file=file_of(values)), counted
 
 
 def _log_kernel(u: Floats, successes: Numbers, failures: Numbers) -> Floats:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Unpack, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,12 +12,22 @@ from bayescheck.core.errors import InputError
 from bayescheck.core.result import BULKY, Table
 from bayescheck.core.types import Alternative, Floats
 from bayescheck.effects import descriptives as summaries
-from bayescheck.effects.batch import bayes_factors
+from bayescheck.effects.batch import BayesFactors, bayes_factors
 from bayescheck.effects.classical import ClassicalTest, t_test
+from bayescheck.effects.columns import column_of
 from bayescheck.effects.correlation_model import CorrelationModel, closed_form, has_closed_form
 from bayescheck.effects.descriptives import Descriptives, Points
-from bayescheck.effects.options import any_array, between, checked_options, count, statistic_or_f
-from bayescheck.effects.result import EffectResult
+from bayescheck.effects.options import (
+    Scalar,
+    SignedKeywords,
+    any_array,
+    between,
+    checked_options,
+    count,
+    single,
+    statistic_or_f,
+)
+from bayescheck.effects.result import EffectResult, assembled
 from bayescheck.effects.robustness import Robustness, robustness_curve
 from bayescheck.effects.sequential import SequentialPath, innovations, looks
 
@@ -82,17 +92,25 @@ class CorrelationResult(EffectResult):
 
 
 def correlation(
-    x: ArrayLike, y: ArrayLike, *, sequential: bool = False, **options: Any
+    x: ArrayLike | str,
+    y: ArrayLike | str,
+    *,
+    data: Any = None,
+    kappa: float = 1.0,
+    sequential: bool = False,
+    **options: Unpack[SignedKeywords],
 ) -> CorrelationResult:
     """Test whether two columns are correlated. Incomplete pairs are dropped and counted.
 
-    ``sequential`` adds the Bayes factor after each pair. The other options, the formula and the
-    reference are those of ``correlation_from_stats``.
+    With ``data``, x and y may be names. ``sequential`` adds the Bayes factor after each pair. The
+    other options, the formula and the reference are those of ``correlation_from_stats``.
 
     >>> round(correlation([1, 2, 3, 4, 5], [2, 1, 4, 3, 5]).r, 2)
     0.8
     """
-    first, second, source = summaries.complete_pairs(x, y, least=3)
+    first, second, source = summaries.complete_pairs(
+        column_of(x, data), column_of(y, data), least=3
+    )
     a, b = summaries.centred(first), summaries.centred(second)
     for column, name in zip((a, b), source.columns, strict=True):
         summaries.require_variance(column.squares, first.size, name)
@@ -102,9 +120,9 @@ def correlation(
         raise InputError(
             f"{names} are perfectly correlated: one is a linear function of the other."
         )
-    result = correlation_from_stats(r, first.size, **options)
-    if not isinstance(result, CorrelationResult):
-        raise InputError("kappa must be one number for raw data.")
+    result = correlation_from_stats(
+        r, first.size, kappa=single(kappa, "kappa", 0, math.inf), **options
+    )
     return replace(
         result,
         source=source,
@@ -114,6 +132,24 @@ def correlation(
     )
 
 
+@overload
+def correlation_from_stats(  # type: ignore[overload-overlap]
+    r: Scalar | None = ...,
+    n: Scalar | None = ...,
+    *,
+    f: Scalar | None = ...,
+    kappa: Scalar = ...,
+    **options: Unpack[SignedKeywords],
+) -> CorrelationResult: ...
+@overload
+def correlation_from_stats(
+    r: ArrayLike | None = ...,
+    n: ArrayLike | None = ...,
+    *,
+    f: ArrayLike | None = ...,
+    kappa: ArrayLike = ...,
+    **options: Unpack[SignedKeywords],
+) -> BayesFactors: ...
 def correlation_from_stats(
     r: ArrayLike | None = None,
     n: ArrayLike | None = None,
@@ -125,7 +161,7 @@ def correlation_from_stats(
     rope: Sequence[float] | None = None,
     prior_odds: float = 1.0,
     credible_mass: float = 0.95,
-) -> Any:
+) -> CorrelationResult | BayesFactors:
     """Test a published correlation of ``n`` pairs, or its F with one numerator df.
 
     BF10 = ∫ f(r | n, ρ) π(ρ) dρ / f(r | n, 0), where (1 + ρ)/2 ~ Beta(1/κ, 1/κ). The other options
@@ -156,7 +192,8 @@ def correlation_from_stats(
     if many:
         given = {"r": value if f is None else None, "f": squared, "n": size, "kappa": width}
         return bayes_factors("correlation_from_stats", values, options, **given)
-    return CorrelationResult(
+    return assembled(
+        CorrelationResult,
         log_bf10=float(values[0]),
         error=float(values[1]),
         r=value,

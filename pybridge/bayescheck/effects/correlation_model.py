@@ -3,15 +3,20 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 from scipy import special
+from scipy.special import cython_special
 
 from bayescheck.core.types import Alternative, Floats
 from bayescheck.effects.model import EffectModel
 from bayescheck.effects.options import Interval, Numbers
 from bayescheck.effects.quadrature import ROUNDING
+
+# On one number these are several times quicker than NumPy's functions.
+_FOR_NUMBERS: tuple[Any, ...] = (math.log, math.lgamma, cython_special.hyp2f1["double"])
+_FOR_ARRAYS = (np.log, special.gammaln, special.hyp2f1)
 
 
 @dataclass(frozen=True)
@@ -66,14 +71,13 @@ def has_closed_form(r: Numbers, n: Numbers, kappa: Numbers) -> Numbers:
 
 def closed_form(r: Numbers, n: Numbers, kappa: Numbers) -> tuple[Numbers, Numbers]:
     """Return the two-sided log BF10 and its error, after Euler's transformation of ₂F₁."""
-    # One number goes through `math`, which is several times quicker than NumPy.
-    log, log_gamma = (math.log, math.lgamma) if type(r) is float else (np.log, special.gammaln)
+    log, log_gamma, hyp2f1 = _FOR_NUMBERS if type(r) is float else _FOR_ARRAYS
     a = 1 / kappa + 0.5
     c = a + (n - 1) / 2
     largest = log_gamma(c)
     ratio = log_gamma(c - 0.5) - largest + log_gamma(a) - log_gamma(a - 0.5)
     power = (2 * a - c) * log((1 - r) * (1 + r))
-    log_bf = ratio + log(special.hyp2f1(a, a, c, r * r)) + power
+    log_bf = ratio + log(hyp2f1(a, a, c, r * r)) + power
     return log_bf, 1e-9 + ROUNDING * (largest + abs(power))
 
 

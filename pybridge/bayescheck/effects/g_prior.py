@@ -16,12 +16,14 @@ from bayescheck.effects.options import Numbers
 from bayescheck.effects.quadrature import ROUNDING
 from bayescheck.effects.special import log_scaled_t_cdf
 
-# The rule's error, as tests/effects/test_numerics.py holds it against adaptive quadrature.
+# The rule's error, which the tests hold against adaptive quadrature.
 _RULE_ERROR = 1e-8
 _BLOCK_CELLS = 32_768
 
 
 class _Grid(NamedTuple):
+    """``log_weight`` includes the first predictor's ``log_shrinkage``."""
+
     g: Floats
     inverse: Floats
     log_shrinkage: Floats
@@ -42,8 +44,8 @@ class GPrior(NamedTuple):
     def log_bf(self, sign: float | None = None) -> tuple[float, float]:
         """Return one log BF10 and its error; ``sign`` is +1 for H1 in the effect's direction."""
         terms = self._log_terms(self._grid(self, self), sign)
-        peak = terms[terms.argmax()]
-        log_bf = float(peak) + math.log(np.exp(terms - peak).sum() * math.sqrt(self.spread))
+        # On a few dozen terms each NumPy call is mostly overhead, so this makes as few as it can.
+        log_bf = float(np.logaddexp.reduce(terms)) + math.log(self.spread) / 2
         return log_bf, _RULE_ERROR + ROUNDING * abs(log_bf)
 
     def log_bfs(self, sign: Numbers = None) -> tuple[Floats, Floats]:
@@ -80,7 +82,10 @@ class GPrior(NamedTuple):
             fit = total_df / 2 * np.log1p(shrunk_odds)
         else:
             fit = log_scaled_t_cdf(total_df, shrunk_odds, sign) + math.log(2)
-        return fit + (grid.log_weight + predictors * grid.log_shrinkage - spread * grid.inverse)
+        log_weight = grid.log_weight
+        if type(predictors) is not float or predictors != 1:
+            log_weight = log_weight + (predictors - 1) * grid.log_shrinkage
+        return fit + (log_weight - spread * grid.inverse)
 
     @staticmethod
     def _grid(least: "GPrior", most: "GPrior") -> _Grid:
@@ -98,4 +103,5 @@ def _grid(start: int, last_peak: int, fineness: int) -> _Grid:
     log_g = steps + stretch
     g = np.exp(log_g)
     log_weight = np.log(step * (1 + stretch) / math.sqrt(2 * math.pi)) - log_g / 2
-    return _Grid(g, 0.5 / g, -np.log1p(g) / 2, log_weight)
+    log_shrinkage = -np.log1p(g) / 2
+    return _Grid(g, 0.5 / g, log_shrinkage, log_weight + log_shrinkage)

@@ -12,6 +12,7 @@ from bayescheck.core.types import Alternative, Floats
 
 # One number, or an array of them that broadcasts.
 Numbers = Any
+Scalar = float | np.integer | np.floating
 Interval = tuple[float, float]
 
 MAX_COUNT = 1e10
@@ -27,6 +28,21 @@ class Options(TypedDict):
     rope: Interval | None
     prior_odds: float
     credible_mass: float
+
+
+class OddsKeywords(TypedDict, total=False):
+    """The keywords that every test takes, for its overloads."""
+
+    rope: Sequence[float] | None
+    prior_odds: float
+    credible_mass: float
+
+
+class SignedKeywords(OddsKeywords, total=False):
+    """Those, and the keywords of a test whose effect has a direction."""
+
+    alternative: Alternative
+    null_interval: Sequence[float] | None
 
 
 def checked_options(
@@ -74,6 +90,8 @@ def between(value: Any, name: str, low: float, high: float, closed: str = "()") 
 
 def single(value: Any, name: str, low: float, high: float, closed: str = "()") -> float:
     """Return one number in the range."""
+    if type(value) is float and low < value < high:
+        return value
     number = between(value, name, low, high, closed)
     if type(number) is not float:
         raise InputError(f"{name} must be one number, not an array.")

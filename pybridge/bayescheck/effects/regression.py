@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import replace
+from typing import Any, Unpack, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,12 +12,14 @@ import bayescheck
 from bayescheck.core.errors import InputError
 from bayescheck.core.types import DEFAULT_SEED, Floats
 from bayescheck.effects import subsets
-from bayescheck.effects.batch import bayes_factors
+from bayescheck.effects.batch import BayesFactors, bayes_factors
 from bayescheck.effects.descriptives import describe, points
-from bayescheck.effects.formula import Design, design, term_factors
+from bayescheck.effects.formula import MAX_PREDICTORS, Design, design, outcome_and_terms
 from bayescheck.effects.options import (
     MAX_SCALE,
     MIN_SCALE,
+    OddsKeywords,
+    Scalar,
     any_array,
     between,
     checked_options,
@@ -33,8 +36,7 @@ from bayescheck.effects.regression_result import (
     compared,
 )
 from bayescheck.effects.sequential import SequentialPath, innovations, looks
-
-MAX_PREDICTORS = 10_000
+from bayescheck.normality.result import Subject
 
 
 def regression(
@@ -63,10 +65,10 @@ def regression(
     """
     options = checked_options("two-sided", None, rope, prior_odds, credible_mass, 0.0, (0, 1))
     scale = single(scale, "The prior's scale", MIN_SCALE, MAX_SCALE, "[]")
-    outcome, terms = term_factors(formula, data)
+    outcome, terms = outcome_and_terms(formula, data)
     if not terms:
         raise InputError(f"The formula {formula!r} has no predictors.")
-    other_outcome, other_terms = term_factors(against, data) if against else (outcome, set())
+    other_outcome, other_terms = outcome_and_terms(against, data) if against else (outcome, 0)
     if other_outcome != outcome:
         raise InputError(f"The models' outcomes differ: {outcome} and {other_outcome}.")
     if other_terms and rope is not None:
@@ -74,16 +76,20 @@ def regression(
     fitted, other, rival = design(formula, data, against), None, None
     if against and other_terms:
         other = design(against, data, formula)
-        nested = terms < other_terms or other_terms < terms
         columns = len(other.names) - 1
-        nested = nested and columns != len(fitted.names) - 1
+        nested = fitted.spans(other) != other.spans(fitted)
         rival = Rival(odds=_odds(other), p=columns, formula=against, nested=nested)
     n, p, odds = fitted.source.rows_used, len(fitted.names) - 1, _odds(fitted)
     model = RegressionModel(odds, float(n), float(p), scale)
     log_bf, error = compared(model, (rival.odds, rival.p) if rival else None)
     residuals, normality = fitted.residuals, None
     if check_normality:
-        normality = bayescheck.check_normality(formula, data=data, seed=seed)
+        # The rival may have dropped rows, so the formula alone would not give these residuals.
+        normality = replace(
+            bayescheck.check_normality(residuals, seed=seed),
+            subject=Subject(checked="residuals", name=formula),
+            source=fitted.source,
+        )
     return RegressionResult(
         log_bf10=log_bf,
         error=error,
@@ -105,6 +111,28 @@ def regression(
     )
 
 
+@overload
+def regression_from_stats(  # type: ignore[overload-overlap]
+    r2: Scalar | None = ...,
+    n: Scalar | None = ...,
+    p: Scalar | None = ...,
+    *,
+    f: Scalar | None = ...,
+    against: Sequence[float] | None = ...,
+    scale: Scalar = ...,
+    **options: Unpack[OddsKeywords],
+) -> RegressionResult: ...
+@overload
+def regression_from_stats(
+    r2: ArrayLike | None = ...,
+    n: ArrayLike | None = ...,
+    p: ArrayLike | None = ...,
+    *,
+    f: ArrayLike | None = ...,
+    against: Sequence[float] | None = ...,
+    scale: ArrayLike = ...,
+    **options: Unpack[OddsKeywords],
+) -> BayesFactors: ...
 def regression_from_stats(
     r2: ArrayLike | None = None,
     n: ArrayLike | None = None,
@@ -116,7 +144,7 @@ def regression_from_stats(
     rope: Sequence[float] | None = None,
     prior_odds: float = 1.0,
     credible_mass: float = 0.95,
-) -> Any:
+) -> RegressionResult | BayesFactors:
     """Test a published R², or the model's F, for ``p`` predictors and ``n`` observations.
 
     BF10 = ∫ (1 + g)^((n - 1 - p)/2) (1 + g(1 - R²))^(-(n - 1)/2) π(g) dg, where

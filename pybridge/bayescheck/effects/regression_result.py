@@ -12,7 +12,7 @@ from bayescheck.effects.descriptives import Descriptives, Points, descriptives_t
 from bayescheck.effects.options import Numbers
 from bayescheck.effects.posterior import Posterior
 from bayescheck.effects.regression_model import RegressionModel
-from bayescheck.effects.result import EffectResult, posterior_table
+from bayescheck.effects.result import EffectResult, normality_arguments, posterior_table
 from bayescheck.effects.robustness import Robustness, robustness_curve
 from bayescheck.effects.subsets import Subsets
 from bayescheck.normality.result import NormalityResult
@@ -138,7 +138,7 @@ class RegressionResult(EffectResult):
             against=rival and rival.formula,
             scale=self.scale,
             all_subsets=bool(self.subsets) or None,
-            check_normality=bool(self.normality) or None,
+            **normality_arguments(self.normality),
         )
 
     def blocks(self) -> list[str | Table]:

@@ -2,17 +2,17 @@
 
 import math
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, ParamSpec, TypeVar
 
 import numpy as np
 
 from bayescheck.core import evidence
 from bayescheck.core.result import Result, Table, plain
 from bayescheck.core.sample import Source
-from bayescheck.core.types import Alternative
+from bayescheck.core.types import DEFAULT_SEED, Alternative
 from bayescheck.effects import posterior as posteriors
 from bayescheck.effects.classical import ClassicalTest
 from bayescheck.effects.model import EffectModel
@@ -21,6 +21,8 @@ from bayescheck.effects.posterior import Densities, Masses, Posterior, SpikeAndS
 from bayescheck.effects.robustness import Robustness
 from bayescheck.effects.sequential import SequentialPath
 
+_Fields = ParamSpec("_Fields")
+_Made = TypeVar("_Made")
 _DEFAULTS = {"alternative": "two-sided", "prior_odds": 1.0, "credible_mass": 0.95}
 _DECISIONS = {
     "accept": "lies inside the ROPE: accept the null for practical purposes",
@@ -268,10 +270,25 @@ class EffectResult(Result):
         return written_call(function, *data, **arguments)
 
 
+def assembled(cls: Callable[_Fields, _Made], *_: _Fields.args, **fields: _Fields.kwargs) -> _Made:
+    """Make a frozen dataclass in one step. Its ``__init__`` would cost as much as the sums."""
+    made = object.__new__(cls)  # type: ignore[arg-type]
+    object.__setattr__(made, "__dict__", fields)
+    return made
+
+
 def written_call(function: str, *data: str, **arguments: Any) -> str:
     """Write a call as Python, leaving out the arguments that are None."""
     given = (f"{name}={_code(value)}" for name, value in arguments.items() if value is not None)
     return f"bayescheck.{function}({', '.join([*data, *given])})"
+
+
+def normality_arguments(check: Any) -> dict[str, Any]:
+    """Return the arguments that attach this normality check, if there is one."""
+    if check is None:
+        return {}
+    seed = check.options.sampling.seed
+    return {"check_normality": True, "seed": None if seed == DEFAULT_SEED else seed}
 
 
 def posterior_table(summaries: Sequence[Posterior]) -> Table:

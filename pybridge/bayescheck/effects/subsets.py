@@ -70,6 +70,11 @@ def all_subsets(design: Design, scale: float) -> Subsets:
     names = list(design.terms)
     if len(names) > MAX_TERMS:
         raise InputError(f"All subsets takes at most {MAX_TERMS} predictors, not {len(names)}.")
+    # Without the term that it modifies, a factor's coding depends on the other terms in the model.
+    for name, factors in design.factors.items():
+        for factor in factors & design.categorical:
+            if (rest := factors - {factor}) and rest not in design.factors.values():
+                raise InputError(f"All subsets needs {':'.join(sorted(rest))} beside {name}.")
     unexplained, p = _sweep(design)
     masks = np.arange(p.size)
     for i, outer in enumerate(names):

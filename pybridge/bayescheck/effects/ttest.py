@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Unpack, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,8 +10,11 @@ from numpy.typing import ArrayLike
 from bayescheck.core.errors import InputError
 from bayescheck.core.priors import Prior
 from bayescheck.core.types import DEFAULT_SEED, Alternative
-from bayescheck.effects.batch import bayes_factors
+from bayescheck.effects.batch import BayesFactors, bayes_factors
+from bayescheck.effects.columns import column_of, two_groups
 from bayescheck.effects.options import (
+    Scalar,
+    SignedKeywords,
     any_array,
     between,
     checked_options,
@@ -20,16 +23,25 @@ from bayescheck.effects.options import (
     single,
     statistic_or_f,
 )
+from bayescheck.effects.result import assembled
 from bayescheck.effects.sequential import SequentialPath
 from bayescheck.effects.ttest_data import MAX_T, samples_of
 from bayescheck.effects.ttest_model import checked_prior, t_model
 from bayescheck.effects.ttest_result import TTestResult
 
 
+class _Keywords(SignedKeywords, total=False):
+    paired: bool
+    prior: Prior | str | None
+
+
 def ttest(
-    x: ArrayLike,
-    y: ArrayLike | None = None,
+    x: ArrayLike | str,
+    y: ArrayLike | str | None = None,
     *,
+    by: ArrayLike | str | None = None,
+    groups: Sequence[object] | None = None,
+    data: Any = None,
     paired: bool = False,
     mu: float = 0.0,
     alternative: Alternative = "two-sided",
@@ -50,6 +62,9 @@ def ttest(
     Missing values are dropped and counted, for paired data a pair at a time.
 
     Args:
+        by: Labels that split ``x`` into two groups, in order of appearance.
+        groups: The two levels of ``by`` to compare; the second is subtracted from the first.
+        data: The pandas or Polars frame, or dictionary, in which names are looked up.
         alternative: ``"greater"`` says that ``x`` exceeds ``y``.
         scale: The scale of the Cauchy(0, scale) prior on δ, √2/2 by default.
         prior: An informed prior instead, such as ``"student_t(3, 0.35, 0.1)"``.
@@ -72,6 +87,13 @@ def ttest(
     prior, scale = checked_prior(prior, scale)
     single(scale, "The prior's scale", 0, math.inf)
     mu = single(mu, "mu", -math.inf, math.inf)
+    x, y = column_of(x, data), column_of(y, data)
+    if by is not None:
+        if y is not None or paired:
+            raise InputError("by splits x into independent groups: leave out y and paired.")
+        x, y = two_groups(x, column_of(by, data), groups)
+    elif groups is not None:
+        raise InputError("groups names two levels of by, so it needs by.")
     samples = samples_of(x, y, paired, mu)
     t, n1, n2 = samples.statistic()
     hypotheses = alternative, options["null_interval"]
@@ -90,9 +112,10 @@ def ttest(
         n2=None if n2 is None else int(n2),
         prior=prior,
         mu=mu,
-        groups=samples.source.columns,
-        outcome=getattr(x, "attrs", {}).get("column"),
-        by=getattr(x, "attrs", {}).get("by"),
+        groups=samples.groups,
+        outcome=samples.outcome,
+        by=samples.by,
+        rows_in_other_groups=samples.other_rows,
         descriptives=samples.descriptives,
         pairs=samples.pairs,
         source=samples.source,
@@ -102,6 +125,30 @@ def ttest(
     )
 
 
+@overload
+def ttest_from_stats(  # type: ignore[overload-overlap]
+    t: Scalar | None = ...,
+    n1: Scalar | None = ...,
+    n2: Scalar | None = ...,
+    *,
+    f: Scalar | None = ...,
+    means: Sequence[Scalar] | None = ...,
+    sds: Sequence[Scalar] | None = ...,
+    scale: Scalar | None = ...,
+    **options: Unpack[_Keywords],
+) -> TTestResult: ...
+@overload
+def ttest_from_stats(
+    t: ArrayLike | None = ...,
+    n1: ArrayLike | None = ...,
+    n2: ArrayLike | None = ...,
+    *,
+    f: ArrayLike | None = ...,
+    means: Sequence[ArrayLike] | None = ...,
+    sds: Sequence[ArrayLike] | None = ...,
+    scale: ArrayLike | None = ...,
+    **options: Unpack[_Keywords],
+) -> BayesFactors: ...
 def ttest_from_stats(
     t: ArrayLike | None = None,
     n1: ArrayLike | None = None,
@@ -118,7 +165,7 @@ def ttest_from_stats(
     rope: Sequence[float] | None = None,
     prior_odds: float = 1.0,
     credible_mass: float = 0.95,
-) -> Any:
+) -> TTestResult | BayesFactors:
     """Run the test of ``ttest`` on a published t, an F with one numerator df, or means and SDs.
 
     Leave out ``n2`` for one sample or for pairs, whose number is ``n1``. ``means`` and ``sds`` hold
@@ -164,7 +211,8 @@ def ttest_from_stats(
             n2=size2,
             scale=None if scale is None else scales,
         )
-    return TTestResult(
+    return assembled(
+        TTestResult,
         log_bf10=float(log_bf),
         error=float(error),
         design="paired" if paired else "one-sample" if size2 is None else "two-sample",

@@ -8,7 +8,7 @@ import numpy as np
 
 import bayescheck
 from bayescheck.core.errors import InputError
-from bayescheck.core.sample import Source, as_numbers, checksum, file_of, observed
+from bayescheck.core.sample import Source, as_numbers, checksum, file_of, name_of, observed
 from bayescheck.core.types import Floats
 from bayescheck.effects import descriptives as summaries
 from bayescheck.effects.descriptives import EPSILON, Descriptives, Points, describe, unit_of
@@ -32,6 +32,14 @@ class Samples:
     source: Source
     descriptives: tuple[Descriptives, ...]
     pairs: Points | None = None
+    outcome: str | None = None
+    by: str | None = None
+    other_rows: int = 0
+
+    @property
+    def groups(self) -> tuple[str, ...]:
+        """The samples' short names, which are levels where a grouping column split them."""
+        return tuple(sample.name for sample in self.descriptives[:2])
 
     def statistic(self) -> tuple[float, float, float | None]:
         """Return t, n1 and n2."""
@@ -67,9 +75,13 @@ class Samples:
         """Check what the test takes to be normal: the sample, the differences or each group."""
         if self.design != "two-sample":
             return bayescheck.check_normality(x, paired_with=y, seed=seed)
+        import pandas as pd
+
         columns = [as_numbers(x, "x"), as_numbers(y, "y")]
-        labels = np.repeat(self.source.columns, [column.size for column in columns])
-        return bayescheck.check_normality(np.concatenate(columns), by=labels, seed=seed)
+        values = pd.Series(np.concatenate(columns), name=self.outcome)
+        values.attrs["file"] = self.source.file
+        labels = pd.Series(np.repeat(self.groups, [c.size for c in columns]), name=self.by)
+        return bayescheck.check_normality(values, by=labels, seed=seed, workers=1, progress=False)
 
     def _t(self, sizes: list[Any], means: list[Any], squares: Any) -> Any:
         variance = squares / (sum(sizes) - len(sizes)) * sum(1 / n for n in sizes)
@@ -111,7 +123,7 @@ def _paired(x: Any, y: Any, mu: float) -> Samples:
 
 
 def _two_samples(x: Any, y: Any, mu: float) -> Samples:
-    names = summaries.names_of(x, y)
+    groups, names, origin = _labels(x, y)
     columns = as_numbers(x, names[0]), as_numbers(y, names[1])
     first, second = (column[~np.isnan(column)] for column in columns)
     used = first.size + second.size
@@ -129,9 +141,22 @@ def _two_samples(x: Any, y: Any, mu: float) -> Samples:
     )
     unit = unit_of(first, second)
     a, b = first / unit, second / unit
-    described = tuple(map(describe, (first, second), names))
+    described = tuple(map(describe, (first, second), groups))
     gap = float(a[0] - b[0]) - mu / unit
-    return Samples("two-sample", (a - a[0], b - b[0]), gap, source, described)
+    return Samples("two-sample", (a - a[0], b - b[0]), gap, source, described, **origin)
+
+
+def _labels(x: Any, y: Any) -> tuple[tuple[str, ...], tuple[str, ...], dict[str, Any]]:
+    """Return two samples' short names, their names with the outcome, and what they came from."""
+    groups, attrs = summaries.names_of(x, y), getattr(x, "attrs", {})
+    if "by" in attrs and attrs == getattr(y, "attrs", {}) and x.name != y.name:
+        outcome, by = attrs["column"], attrs["by"]
+        origin = {"outcome": outcome, "by": by, "other_rows": attrs["other_rows"]}
+        return groups, tuple(f"{outcome} ({by} = {level})" for level in groups), origin
+    if (outcome := name_of(x, "")) and outcome == name_of(y, ""):
+        groups = ("Group 1", "Group 2")
+        return groups, tuple(f"{outcome} ({group})" for group in groups), {"outcome": outcome}
+    return groups, groups, {}
 
 
 def _row_numbers(x: Any, y: Any) -> list[Any] | None:

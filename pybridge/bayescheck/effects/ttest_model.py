@@ -14,6 +14,7 @@ from bayescheck.core.types import Alternative, Floats
 from bayescheck.effects.g_prior import GPrior
 from bayescheck.effects.model import EffectModel
 from bayescheck.effects.options import MAX_SCALE, MIN_SCALE, Numbers, between, require
+from bayescheck.effects.result import assembled
 from bayescheck.effects.special import log_scaled_chi_mgf
 
 DEFAULT_SCALE = math.sqrt(2) / 2
@@ -62,7 +63,10 @@ def t_model(t: Numbers, n1: Numbers, n2: Numbers, prior: Prior, scale: Numbers =
     df, size = (n1 - 1, n1) if n2 is None else (n1 + n2 - 2, n1 * n2 / (n1 + n2))
     *_, location, prior_scale = prior.arguments
     prior_df = _PRIOR_DF.get(prior.family, prior.arguments[0])
-    return TModel(t, df, size, prior_df, location, prior_scale if scale is None else scale)
+    scale = prior_scale if scale is None else scale
+    return assembled(
+        TModel, t=t, df=df, size=size, prior_df=prior_df, location=location, scale=scale
+    )
 
 
 def checked_prior(prior: Prior | str | None, scale: Numbers) -> tuple[Prior, Numbers]:

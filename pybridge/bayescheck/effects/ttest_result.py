@@ -9,7 +9,7 @@ from bayescheck.core.priors import Prior
 from bayescheck.core.result import BULKY, Table
 from bayescheck.effects.classical import ClassicalTest, t_test
 from bayescheck.effects.descriptives import Descriptives, Points, descriptives_table
-from bayescheck.effects.result import EffectResult
+from bayescheck.effects.result import EffectResult, normality_arguments
 from bayescheck.effects.robustness import Robustness, robustness_curve
 from bayescheck.effects.ttest_model import DEFAULT_SCALE, TModel, t_model
 from bayescheck.normality.result import NormalityResult
@@ -24,7 +24,8 @@ class TTestResult(EffectResult):
 
     ``descriptives`` has a row for each group, then one for paired differences. ``f`` is set when
     the test was given F, whose root is taken as positive. ``outcome`` and ``by`` name the measured
-    and the grouping column, where the groups were split from a file.
+    and the grouping column of two samples, where they are known; ``rows_in_other_groups`` counts
+    the rows at its other levels.
     """
 
     kind: ClassVar[str] = "ttest"
@@ -40,6 +41,7 @@ class TTestResult(EffectResult):
     groups: tuple[str, ...] = ()
     outcome: str | None = None
     by: str | None = None
+    rows_in_other_groups: int = 0
     descriptives: tuple[Descriptives, ...] = ()
     pairs: Points | None = field(default=None, metadata=BULKY)
     normality: NormalityResult | NormalityTable | None = None
@@ -71,8 +73,8 @@ class TTestResult(EffectResult):
 
     @property
     def title(self) -> str:
-        split = f" of {self.outcome} by {self.by}" if self.by else ""
-        return f"Bayesian {self.design} t-test{split}"
+        outcome = f" of {self.outcome}" if self.outcome else ""
+        return f"Bayesian {self.design} t-test{outcome}" + (f" by {self.by}" if self.by else "")
 
     @property
     def prior_description(self) -> str:
@@ -107,7 +109,10 @@ class TTestResult(EffectResult):
         if self.source is None:
             statistic = {"t": self.t} if self.f is None else {"f": self.f}
             return self._call("ttest_from_stats", **statistic, n1=self.n1, n2=self.n2, **options)
-        options |= {"mu": self.mu or None, "check_normality": bool(self.normality) or None}
+        options |= {"mu": self.mu or None, **normality_arguments(self.normality)}
+        if self.by:
+            split = {"by": self.by, "groups": self.groups}
+            return self._call("ttest", repr(self.outcome), "data=data", **split, **options)
         return self._call("ttest", *"xy"[: len(self.groups)], **options)
 
     def _robustness(self) -> Robustness:
@@ -124,6 +129,8 @@ class TTestResult(EffectResult):
     def _data_blocks(self) -> list[str | Table]:
         direction = self.difference if self.signed else "F has no sign, so it is taken as positive"
         blocks: list[str | Table] = [f"Cohen's d = {self.cohens_d:.3f} ({direction})"]
+        if self.rows_in_other_groups:
+            blocks.append(f"{self.rows_in_other_groups:,} row(s) at other levels were left out.")
         return [descriptives_table(self.descriptives), *blocks] if self.descriptives else blocks
 
     def blocks(self) -> list[str | Table]:
