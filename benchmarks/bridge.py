@@ -6,9 +6,11 @@ Needs R with bridgesampling and rstan, and CmdStan. The first run also compiles 
 import argparse
 import functools
 import json
+import math
 import subprocess
 import tempfile
 import warnings
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -21,6 +23,8 @@ from bridge_models.known import MODELS, schools, sticky_chains
 from timing import duration, median_seconds, print_table
 
 HERE = Path(__file__).with_name("bridge_models")
+# Multiples of --sets: more where the ratio is nearest to one half, fewer where R is slow.
+SET_FACTORS = {"binomial": 2, "schools": 2, "hierarchy": 0.5, "autoregression": 0.5}
 
 
 def run_r(script, *arguments):
@@ -43,34 +47,43 @@ def errors_and_reported(make, sets, stickiness):
         "ub": np.broadcast_to(model.ub, dimension).astype(str).tolist(),
         "first_log_density": model.log_density(draws[0, 0, :2])[0],
     }
-    with tempfile.TemporaryDirectory() as folder:
+    ours = []
+    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor() as pool:
         Path(folder, "job.json").write_text(json.dumps(job))
         draws.tofile(Path(folder, "draws.bin"))
-        theirs = run_r("known.R", folder)
-    ours = []
-    for seed, chains in enumerate(draws):
-        result = bridge_sampler(
-            chains, model.log_density, lb=model.lb, ub=model.ub, vectorized=True, seed=seed
-        )
-        assert result.evaluations <= 2 * result.draws
-        ours.append((result.logml, result.mcse_logml))
-    return model.title, dimension, np.array([theirs, ours]) - (model.logml, 0)
+        theirs = pool.submit(run_r, "known.R", folder)
+        for seed, chains in enumerate(draws):
+            result = bridge_sampler(
+                chains, model.log_density, lb=model.lb, ub=model.ub, vectorized=True, seed=seed
+            )
+            assert result.evaluations <= 2 * result.draws
+            ours.append((result.logml, result.mcse_logml))
+    return model.title, dimension, np.array([theirs.result(), ours]) - (model.logml, 0)
 
 
-def accuracy_rows(sets, stickiness):
-    def row(title, dimension, rmse, results):
-        covered = (np.abs(results[..., 0]) < 1.96 * results[..., 1]).mean(axis=1)
-        numbers = (f"{value:.2g}" for value in (*rmse, rmse[1] / rmse[0]))
-        return title, dimension, *numbers, *(f"{share:.0%}" for share in covered)
+def rmse(errors):
+    # A run of R's that does not converge gives NA, and is left out in its favour.
+    return np.sqrt(np.nanmean(errors**2, axis=-1))
 
+
+def coverage(results):
+    covered = np.abs(results[..., 0]) < 1.96 * results[..., 1]
+    return [f"{share:.0%}" for share in covered.mean(axis=1)]
+
+
+def accuracy_rows(base_sets, stickiness):
     everything = []
     for make in MODELS:
+        sets = math.ceil(base_sets * SET_FACTORS.get(make.__name__, 1))
         title, dimension, results = errors_and_reported(make, sets, stickiness)
         everything.append(results)
-        # A run of R's that does not converge gives NA, and is left out in its favour.
-        yield row(title, dimension, np.sqrt(np.nanmean(results[..., 0] ** 2, axis=1)), results)
+        theirs, ours = rmse(results[..., 0])
+        resampled = rmse(results[:, np.random.default_rng(1).integers(sets, size=(2000, sets)), 0])
+        bound = np.nanquantile(resampled[1] / resampled[0], 0.95)
+        numbers = (f"{value:.2g}" for value in (theirs, ours, ours / theirs, bound))
+        yield title, dimension, sets, *numbers, *coverage(results)
     pooled = np.concatenate(everything, axis=1)
-    yield row("All models", "", np.sqrt(np.nanmean(pooled[..., 0] ** 2, axis=1)), pooled)
+    yield "All models", "", pooled.shape[1], *[""] * 4, *coverage(pooled)
 
 
 def speed_rows():
@@ -96,15 +109,16 @@ def speed_rows():
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=("accuracy", "speed"))
-    parser.add_argument("--sets", type=int, default=10, help="sets of draws for each model")
+    parser.add_argument("--sets", type=int, default=20, help="sets of draws for most models")
     args = parser.parse_args()
     warnings.simplefilter("ignore", BridgeWarning)
     if args.only != "speed":
         for kind, stickiness in (("independent", 0), ("autocorrelated (lag 1: 0.7)", 0.7)):
             print_table(
-                f"Error in logml, default methods: {args.sets} sets of 4,000 {kind} draws",
+                f"Error in logml, default methods: sets of 4,000 {kind} draws",
                 (
-                    *("Model", "Parameters", "R's RMSE", "Our RMSE", "Ratio"),
+                    *("Model", "Parameters", "Sets", "R's RMSE", "Our RMSE", "Ratio"),
+                    "Ratio's 95% upper bound (bootstrap)",
                     *("R within 1.96 cv", "Ours within 1.96 MCSE"),
                 ),
                 accuracy_rows(args.sets, stickiness),
