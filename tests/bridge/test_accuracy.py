@@ -9,6 +9,7 @@ from scipy import signal, special, stats
 
 from bayescheck import bridge_sampler
 from bayescheck.bridge.diagnostics import BridgeWarning, mixing
+from bayescheck.bridge.result import with_error
 from bayescheck.bridge.run import run_bridge
 from bayescheck.bridge.warps import Conditioning, SinhArcsinh, Whitening
 
@@ -89,6 +90,25 @@ def test_error_allows_for_a_tail_that_no_draw_reached():
     # Both samples see a constant ratio, though a far mode holds 0.01% of the mass.
     run = run_bridge(*np.full((2, 4, 1000), np.log(0.9999)), 4000, 100)
     assert abs(run.summary.logml) < run.summary.mcse_logml < 2e-4
+
+
+def test_proposal_reaches_a_tail_that_the_draws_missed(rng):
+    # Without a heavy-tailed share, the estimate is the log of the 99% of the mass that they cover.
+    draws = stats.t.ppf(rng.uniform(0.005, 0.995, 2000), 5)
+    result = bridge_sampler(draws, lambda x: stats.t.logpdf(x[:, 0], 5), vectorized=True)
+    assert abs(result.logml) < 0.002
+
+
+@pytest.mark.filterwarnings("ignore::bayescheck.bridge.diagnostics.BridgeWarning")
+@pytest.mark.parametrize("name", ["funnel", "regression"])
+def test_a_shared_scale_is_found_in_autocorrelated_draws(name, rng, assert_near):
+    model = KNOWN[name]()
+    assert_near(estimate(model, KNOWN["sticky_chains"](model, rng, 0.7)), model.logml, 0.006)
+
+
+def test_printed_error_keeps_two_digits():
+    assert with_error(-2.397896, 0.00014) == "-2.39790 (MCSE 0.00014)"
+    assert with_error(-2.397895, 0.25) == "-2.398 (MCSE 0.250)"
 
 
 def test_mixing_matches_the_library(rng):

@@ -201,7 +201,7 @@ def test_missing_cmdstan_says_how_to_get_it(program, binomial_data, monkeypatch)
     ("prior", "cause"),
     [
         ({"flats": 1}, "improper: it does not fall off in flat.1"),
-        ({"flats": 2}, "same parameters"),
+        ({"flats": 2}, r"same parameters.*flat\.2.*prior_only"),
         ({"flats": 1, "trials": 10}, "switch nothing off"),
     ],
 )
@@ -220,3 +220,16 @@ def test_command_line(program, binomial_data, rng, tmp_path, capsys):
     assert "did not converge" in capsys.readouterr().out
     assert main(["bridge", str(program), "absent.json"]) == 2
     assert "absent.json" in capsys.readouterr().err
+
+
+def test_command_line_compares_saved_fits(program, binomial_data, rng, tmp_path, capsys):
+    (tmp_path / "data.json").write_text(json.dumps(binomial_data))
+    folders = [tmp_path / "fit 1", tmp_path / "fit 2"]
+    for folder in folders:
+        folder.mkdir()
+        write_chains(folder, rng)
+    command = list(map(str, ["bridge", "--json", program, program, tmp_path / "data.json"]))
+    assert main([*command, *map(str, folders)]) == 0
+    assert 0 < abs(json.loads(capsys.readouterr().out)["log_bf"]) < 0.002
+    assert main([*command, str(folders[0])]) == 2
+    assert "for each program" in capsys.readouterr().err

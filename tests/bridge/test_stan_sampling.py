@@ -54,6 +54,24 @@ def test_fit_with_other_data(program, binomial_data):
         bridge_sampler(fit, model=program, data=binomial_data | {"successes": 3})
 
 
+@pytest.mark.parametrize("method", ["optimize", "pathfinder", "laplace_sample"])
+def test_approximations_are_refused(method, program, binomial_data):
+    from cmdstanpy import CmdStanModel
+
+    model = CmdStanModel(exe_file=nuts.executable_for(program))
+    fit = getattr(model, method)(binomial_data, seed=1)
+    with pytest.raises(InputError, match="no MCMC draws"):
+        bridge_sampler(fit, model=program, data=binomial_data)
+
+
+@pytest.mark.slow
+def test_tiny_errors_are_true_for_nuts_draws(program, binomial_data):
+    results = [bridge_sampler(program, data=binomial_data, seed=seed) for seed in range(25)]
+    scores = np.array([(r.logml + math.log(11)) / r.mcse_logml for r in results])
+    assert max(r.mcse_logml for r in results) < 3e-4
+    assert 0.5 < np.sqrt(np.mean(scores**2)) < 1.3
+
+
 def test_each_chain_starts_where_told(program, switches):
     fit = nuts.sample(
         program,

@@ -162,7 +162,7 @@ class WarpedProposal:
         return self.mixture.log_density(warped) + log_jacobian
 
     def sample(self, size: int, rng: np.random.Generator) -> tuple[Floats, int]:
-        """Return at most ``size`` Sobol draws, and the number of independent scrambles in them."""
+        """Return at most ``size`` Sobol draws, and the number of independent batches in them."""
         from scipy.stats import qmc
 
         power = max(int(np.log2(size / _LEAST_SCRAMBLES)), 0)

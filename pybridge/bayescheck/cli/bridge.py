@@ -2,6 +2,7 @@
 
 import argparse
 import warnings
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bayescheck.core.errors import InputError
@@ -16,6 +17,7 @@ bayescheck bridge model.stan data.json
 bayescheck bridge model.stan data.json --prior-data no_data.json
 bayescheck bridge effect.stan null.stan data.json --report comparison.docx
 bayescheck bridge model.stan data.json output_1.csv output_2.csv
+bayescheck bridge effect.stan null.stan data.json effect_output/ null_output/
 """
 
 NOT_CONVERGED = 1
@@ -28,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="+",
         metavar="FILE",
         help="Stan programs (.stan); their data (.json: one for all, or one each); and, to skip "
-        "sampling, one program's CmdStan output (.csv)",
+        "sampling, CmdStan's output (.csv files of one program, or a folder of them for each)",
     )
     parser.add_argument(
         "--prior-data",
@@ -64,16 +66,18 @@ def run(args: argparse.Namespace) -> "Result":
     from bayescheck.bridge.diagnostics import BridgeWarning
     from bayescheck.bridge.sampler import bridge_sampler
 
-    programs, data, outputs = (
+    programs, data, files = (
         [file for file in args.files if file.endswith(suffix)]
         for suffix in (".stan", ".json", ".csv")
     )
-    if unknown := [file for file in args.files if file not in programs + data + outputs]:
-        raise InputError(f"{unknown[0]} is not a .stan, .json or .csv file.")
+    folders = [file for file in args.files if file not in programs + data + files]
+    if unknown := [folder for folder in folders if not Path(folder).is_dir()]:
+        raise InputError(f"{unknown[0]} is not a .stan, .json or .csv file, or a folder.")
     if not programs:
         raise InputError("Name a Stan program (.stan).")
-    if outputs and len(programs) > 1:
-        raise InputError("CSV files go with one program only.")
+    outputs: list = [*folders, files] if files else folders
+    if outputs and len(outputs) != len(programs):
+        raise InputError("Give CSV files for one program, or a folder of them for each program.")
     prior_probabilities(args.prior_prob, len(programs))
 
     def chosen(**attributes: str) -> dict:
@@ -88,6 +92,7 @@ def run(args: argparse.Namespace) -> "Result":
     )
     inputs = zip(
         programs,
+        outputs or programs,
         _one_each(data, len(programs), "data files"),
         _one_each(args.prior_data, len(programs), "--prior-data files"),
         strict=True,
@@ -95,7 +100,7 @@ def run(args: argparse.Namespace) -> "Result":
     with warnings.catch_warnings(action="ignore", category=BridgeWarning):  # the result holds them
         results = [
             bridge_sampler(
-                outputs or program,
+                samples,
                 model=program if outputs else None,
                 data=own_data,
                 prior_data=prior_data,
@@ -103,7 +108,7 @@ def run(args: argparse.Namespace) -> "Result":
                 sampling=sampling or None,
                 **options,
             )
-            for program, own_data, prior_data in inputs
+            for program, samples, own_data, prior_data in inputs
         ]
         if len(results) == 1:
             return results[0]
