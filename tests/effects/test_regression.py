@@ -130,12 +130,13 @@ def test_masked_levels_are_missing(data):
         ("g ~ a", "holds text"),
         ("y ~ I(2 * y)", "perfect"),
         ("y ~ constant", "Zero variance"),
+        ("y ~ a + empty", "empty is missing in 48 of 48"),
     ],
 )
 def test_what_would_be_misread_is_refused(data, formula, cause):
     data["comma"], data["name"] = ["0,5", "1,5", "2,25"] * 16, [f"p{i}" for i in range(48)]
     with pytest.raises(bc.InputError, match=cause):
-        bc.regression(formula, data.assign(constant=0.1))
+        bc.regression(formula, data.assign(constant=0.1, empty=np.nan))
 
 
 def test_all_subsets_states_its_limits(data):

@@ -57,7 +57,8 @@ def column_names(args: argparse.Namespace) -> list[str]:
 def read_formula(args: argparse.Namespace, *formulas: str) -> "pd.DataFrame":
     """Read only the columns that these formulas use. A predictor of words is read as labels."""
     from bayescheck.data.notation import NotNumbers
-    from bayescheck.effects.formula import looks_numeric, variables
+    from bayescheck.effects.formula import looks_numeric
+    from bayescheck.effects.formula_text import variables
 
     names = column_names(args)
     found = [variables(formula, names) for formula in formulas]
