@@ -20,12 +20,18 @@ def errors(name, expected):
     logml, mcse = np.array([[(f.logml, f.mcse_logml) for f in run.values()] for run in runs]).T
     off = logml[1:] - logml[0] - np.array(list(expected["log_bf10"].values()))[:, None]
     reported = np.hypot(mcse[1:], mcse[0]).mean(axis=1)
-    return np.sqrt(np.mean(off**2, axis=1)), np.abs(off).max(axis=1), reported / off.std(axis=1, ddof=1)
+    return (
+        np.sqrt(np.mean(off**2, axis=1)),
+        np.abs(off).max(axis=1),
+        reported / off.std(axis=1, ddof=1),
+    )
 
 
 def main():
     cases = json.loads((CASES / "expected.json").read_text())
-    rms, largest, ratio = np.transpose(Parallel(-1)(delayed(errors)(*c) for c in cases.items()), (1, 2, 0))
+    rms, largest, ratio = np.transpose(
+        Parallel(-1)(delayed(errors)(*c) for c in cases.items()), (1, 2, 0)
+    )
     rows = (
         [
             f"`{hypothesis}`",
@@ -38,7 +44,13 @@ def main():
     )
     print_table(
         f"Error in log BF10, {len(cases)} reference cases, {SEEDS} seeds each",
-        ["Hypothesis", "RMSE, median case", "RMSE, worst case", "Worst single run", "Reported ÷ actual"],
+        [
+            "Hypothesis",
+            "RMSE, median case",
+            "RMSE, worst case",
+            "Worst single run",
+            "Reported ÷ actual",
+        ],
         rows,
     )
 

@@ -1,4 +1,4 @@
-"""A wheel built from the source distribution runs elsewhere, with no compiler and no build folder."""
+"""A wheel built from the source distribution runs with no compiler and no build folder."""
 
 import json
 import shutil

@@ -9,6 +9,7 @@ from typing import Any
 
 import bridgestan
 import numpy as np
+import stanio
 from numpy.typing import NDArray
 
 from bayescheck_stan.errors import StanProgramError
@@ -16,6 +17,8 @@ from bayescheck_stan.library import PROGRAMS, PathLike, library_for
 
 Floats = NDArray[np.float64]
 Data = Mapping[str, Any] | PathLike | None
+
+_LOADED: dict[str, bridgestan.StanModel] = {}
 
 
 def load_model(
@@ -30,9 +33,12 @@ def built_in_program(name: str) -> Path:
     return PROGRAMS / f"{name}.stan"
 
 
-def load_built_in(name: str, data: Data) -> bridgestan.StanModel:
+def load_built_in(name: str, data: Mapping[str, Any]) -> bridgestan.StanModel:
     """Load one of the package's own programs."""
-    return _construct(_built_in_library(name), data, name)
+    if name in _LOADED and (model := _with_other_data(_LOADED[name], data)):
+        return model
+    model = _LOADED[name] = _construct(_built_in_library(name), data, name)
+    return model
 
 
 def log_densities(model: bridgestan.StanModel, points: Floats) -> Floats:
@@ -94,6 +100,22 @@ def _construct(library: Path, data: Data, name: str) -> bridgestan.StanModel:
         return bridgestan.StanModel(library, data, warn=False)
     except (RuntimeError, FileNotFoundError) as error:
         raise StanProgramError(f"The data do not suit {name}: {error}") from error
+
+
+def _with_other_data(
+    loaded: bridgestan.StanModel, data: Mapping[str, Any]
+) -> bridgestan.StanModel | None:
+    """Reuse a model's ctypes bindings, which take four times as long to make as the model does.
+
+    They fit only a model with as many parameters. Bad data are left for the client to explain.
+    """
+    text = stanio.dump_stan_json(data)
+    handle = loaded.stanlib.bs_model_construct(text.encode(), loaded.seed, None)
+    if not handle:
+        return None
+    model = object.__new__(bridgestan.StanModel)
+    vars(model).update(vars(loaded), model=handle, data=text)
+    return model if model.param_unc_num() == loaded.param_unc_num() else None
 
 
 def _as_rows(values: Floats, width: int) -> Floats:

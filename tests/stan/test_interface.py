@@ -79,10 +79,10 @@ def test_initialisation_keeps_given_values_and_draws_the_rest(model):
 
 
 @pytest.mark.parametrize("has_array_entry_points", [True, False])
-def test_arrays_of_points(model, has_array_entry_points):
+def test_arrays_of_points(model, has_array_entry_points, monkeypatch):
     if not has_array_entry_points:  # as in a library that BridgeStan itself built
         for name in ("log_densities", "constrain", "unconstrain"):
-            setattr(model.stanlib, f"bayescheck_{name}", None)
+            monkeypatch.setattr(model.stanlib, f"bayescheck_{name}", None)
     points = np.array([POINT, [np.nan, 0], [1.0, 0.5]])
     expected = [by_hand(*POINT)[0], -np.inf, by_hand(1.0, 0.5)[0]]
     assert log_densities(model, points) == pytest.approx(expected)
@@ -101,6 +101,13 @@ def test_each_thread_has_its_own_tape(model):
 
     with ThreadPoolExecutor(4) as pool:
         assert np.abs(list(pool.map(gradients, range(4)))).max() < 1e-8
+
+
+def test_models_of_one_program_keep_their_own_data(model):
+    shifted = load_built_in("null", DATA | {"x": X + 1})
+    assert shifted.log_density(POINT, propto=False) != pytest.approx(by_hand(*POINT)[0])
+    del shifted
+    assert model.log_density(POINT, propto=False) == pytest.approx(by_hand(*POINT)[0])
 
 
 def test_wrong_data_are_named():
