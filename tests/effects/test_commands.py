@@ -3,6 +3,7 @@ import json
 import shlex
 
 import pytest
+import rdata
 
 import bayescheck as bc
 from bayescheck.cli.main import main
@@ -76,6 +77,14 @@ def test_a_file_gives_what_python_gives(run, line, wanted):
 )
 def test_refusals_say_what_to_do(run, line, cause):
     assert cause in run(line)
+
+
+def test_an_r_factor_of_numbers_stays_a_factor(tmp_path, capsys):
+    frame = TEETH[["length"]].assign(dose=TEETH.dose.map(str).astype(object).astype("category"))
+    rdata.write_rds(tmp_path / "teeth.rds", frame)
+    main(["regression", str(tmp_path / "teeth.rds"), "--formula", "length ~ Dose", "--json"])
+    wanted = bc.regression("length ~ C(dose)", TEETH).log_bf10
+    assert json.loads(capsys.readouterr().out)["log_bf10"] == pytest.approx(wanted)
 
 
 def test_a_formula_reads_standard_input(monkeypatch, capsys):

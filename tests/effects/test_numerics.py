@@ -67,6 +67,9 @@ def test_paths_match_refits_and_survive_saving(tmp_path):
     for test in (
         lambda x, y, **o: bc.ttest(x, y, paired=True, **o),
         bc.correlation,
+        lambda x, y, **o: bc.correlation(x, y, alternative="less", null_interval=(-0.1, 0), **o),
+        lambda x, y, **o: bc.ttest(x, prior="normal(0.4, 0.2)", alternative="greater", **o),
+        lambda x, y, **o: bc.binomial(x > y, alternative="less", **o),
         lambda x, y, **o: bc.regression("y ~ x", {"x": x, "y": y}, **o),
     ):
         path = bc.load(bc.save(test(x, y, sequential=True), tmp_path / "r.json")).sequential

@@ -60,6 +60,9 @@ def read_formula(args: argparse.Namespace, *formulas: str) -> "pd.DataFrame":
     from bayescheck.effects.formula import looks_numeric
     from bayescheck.effects.formula_text import variables
 
+    # R files load whole in any case, and only then does a factor of numbers stay a factor.
+    if args.file.lower().endswith((".rds", ".rda", ".rdata")):
+        return read_columns(args)
     names = column_names(args)
     found = [variables(formula, names) for formula in formulas]
     plain = list(dict.fromkeys(name for each in found for name in each.plain))

@@ -105,7 +105,7 @@ def _plan(
         design=design,
         n=int(curve[0, -1]),
         compelling=float(right),
-        inconclusive=float(max(1 - right - wrong, 0)),
+        inconclusive=float(max(1 - (right + wrong), 0)),
         misleading=float(wrong),
         settings=settings,
         curve=curve,
