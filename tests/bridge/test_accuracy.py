@@ -106,6 +106,19 @@ def test_a_shared_scale_is_found_in_autocorrelated_draws(name, rng, assert_near)
     assert_near(estimate(model, KNOWN["sticky_chains"](model, rng, 0.7)), model.logml, 0.006)
 
 
+@pytest.mark.parametrize(
+    "centres", [[(0, 0)] * 5 + [(1, 1), (-1, -1)], list(np.ndindex(3, 3))], ids=["row", "grid"]
+)
+def test_modes_that_one_split_cannot_separate(centres, rng, assert_near):
+    centres = 9.0 * np.array(centres)
+
+    def log_density(x):
+        return np.logaddexp.reduce([normal(x - centre) for centre in centres])
+
+    draws = rng.normal(rng.choice(centres, 4000))
+    assert_near(bridge_sampler(draws, log_density, vectorized=True), np.log(len(centres)), 0.004)
+
+
 def test_printed_error_keeps_two_digits():
     assert with_error(-2.397896, 0.00014) == "-2.39790 (MCSE 0.00014)"
     assert with_error(-2.397895, 0.25) == "-2.398 (MCSE 0.250)"

@@ -41,14 +41,11 @@ class Mixture:
     components: list[Component]
 
     @classmethod
-    def fit(cls, points: Floats, shares: Floats, to_beat: float = -np.inf) -> Self:
-        """Run EM from each component's (row's) share in each point (Peel and McLachlan, 2000).
-
-        It gives up once, at its present pace, the mean log density would not reach ``to_beat``.
-        """
+    def fit(cls, points: Floats, shares: Floats) -> Self:
+        """Run EM from each component's (row's) share in each point (Peel and McLachlan, 2000)."""
         size, dimension = points.shape
         pulls, previous = shares.copy(), -np.inf
-        for steps_left in reversed(range(_EM_STEPS)):
+        for _ in range(_EM_STEPS):
             enough = shares.sum(axis=1) >= min(2 * dimension + 10, shares.sum(axis=1).max())
             shares, pulls = shares[enough], pulls[enough]
             total = shares.sum()
@@ -67,7 +64,7 @@ class Mixture:
             log_density, shares = _total_and_shares(log_parts)
             pulls *= shares
             fit = log_density.mean()
-            if fit - previous < max(1e-3, (to_beat - fit) / (steps_left + 1)):
+            if fit - previous < 5e-4:
                 break
             previous = fit
         return cls([_cleaned(c, points, pull) for c, pull in zip(components, pulls, strict=True)])

@@ -19,6 +19,8 @@ _GOOD_FIT = 0.02
 # Kurtosis minus squared skewness below this hints at more than one mode.
 _TWO_HUMPS = 2.3
 _MOST_SPLITS = 4
+# Without that hint, the misfit must be this many times what a split would cost.
+_WORTH_A_SPLIT = 8
 _CORRELATED = 0.3
 _JUDGING_DRAWS = 2500
 # More draws than this (for each dimension, if that is more) cost time and add little to the fit.
@@ -81,23 +83,20 @@ class WarpedProposal:
         def with_marginals(start: _Candidate) -> _Candidate:
             return then(SinhArcsinh.fit(start.warped, effective_size), start)
 
-        def with_components(best: _Candidate, only_for_modes: bool) -> _Candidate:
-            latest, warped = best, best.warped
-            for splits in range(_MOST_SPLITS):
+        def with_components(start: _Candidate, best: _Candidate) -> _Candidate:
+            latest, warped, failures = start, start.warped, 0
+            for _ in range(_MOST_SPLITS):
                 mixture = latest.proposal.mixture
                 shares, humps = mixture.halves(warped)
-                # What estimating the new components' parameters adds to the log likelihood anyway.
+                # What estimating the new components' parameters adds to the misfit.
                 noise = len(mixture.components) * dimension * (dimension + 3) / 2 / effective_size
-                if humps < _TWO_HUMPS:
-                    split = Mixture.fit(warped, shares)
-                elif only_for_modes or best.misfit < 5 * noise:
+                if best.misfit < (1 if humps < _TWO_HUMPS else _WORTH_A_SPLIT) * noise:
                     break
-                else:
-                    split = Mixture.fit(warped, shares, mixture.log_density(warped).mean() + noise)
-                latest = judged(best.proposal.warps, warped, split)
-                helped, best = latest.misfit < 0.8 * best.misfit, min(best, latest)
+                split = judged(start.proposal.warps, warped, Mixture.fit(warped, shares))
+                failures = 0 if split.misfit < 0.8 * latest.misfit else failures + 1
+                latest, best = split, min(best, split)
                 # Two components may gain nothing where four do: several modes in a row or a ring.
-                if not helped and (splits or humps >= _TWO_HUMPS):
+                if failures > (2 if humps < _TWO_HUMPS else 1):
                     break
             return best
 
@@ -116,8 +115,9 @@ class WarpedProposal:
             candidates += [straightened, with_marginals(straightened)]
         best = min(candidates)
         # Warps fitted across separate modes can hide them, so the plain mixture competes too.
-        rival = plain if best is plain else with_components(plain, only_for_modes=True)
-        return min(rival, with_components(best, only_for_modes=False)).proposal
+        for start in [plain] if best is plain else [best, plain]:
+            best = with_components(start, best)
+        return best.proposal
 
     def or_expansion(
         self,
