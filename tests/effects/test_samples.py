@@ -133,7 +133,7 @@ def test_outcomes_of_any_kind_are_counted():
         (lambda: bc.ttest([1, 2, 4], by=list("ab")), "has 3 rows, but group has 2"),
         (lambda: bc.ttest([1, 2, 4], [1, 2, 3], by=list("aab")), "leave out y"),
         (lambda: bc.ttest([1, 2, 4], groups="ab"), "needs by"),
-        (lambda: bc.ttest("score", by="group"), "need data"),
+        (lambda: bc.ttest("score", by="group"), "needs data"),
         (lambda: bc.ttest(pd.Series([1, 2, 4]), by=pd.Series(list("aab"))[::-1]), "indexes"),
     ],
 )

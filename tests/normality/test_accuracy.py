@@ -80,6 +80,7 @@ def test_the_null_against_quadrature_without_standardising(n):
     "priors",
     [
         {},
+        {"lambda1": "gamma(0.1, 1)", "alpha": "beta(0.1, 1)", "inverse_nu": "beta(0.2, 0.3)"},
         {
             "lambda": "cauchy(0, 2)",
             "theta": "beta(2, 5)",
@@ -117,6 +118,11 @@ def test_unstandardised_data_far_from_the_priors_find_the_wide_mode():
     fits = check_normality(x, hypotheses=["skewed"], standardize=False).fits
     assert fits["null"].logml == pytest.approx(null_evidence(x), abs=0.02)
     assert fits["null"].summary["sigma"].median > 10
+
+
+def test_a_prior_with_a_spike_at_no_skew_is_nearly_the_null():
+    result = check_normality(case("normal_100"), priors={"alpha": "beta(0.1, 1)"})
+    assert result.log_bf10["skewed"] == pytest.approx(0, abs=0.03)
 
 
 def test_an_asymmetric_prior_weights_the_mirror_modes_unequally():

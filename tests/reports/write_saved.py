@@ -84,7 +84,7 @@ MAKERS = {
         CARS["wt"], CARS["qsec"], null_interval=(-0.1, 0.1)
     ),
     "error_measures": lambda: bayescheck.error_measures(bridge()),
-    "mixture_ttest": lambda: slim(bayescheck.mixture_ttest(*GROUPS)),
+    "mixture_ttest": lambda: slim(bayescheck.mixture_ttest("length", by="supplement", data=TEETH)),
     "model_probabilities": lambda: bayescheck.post_prob(bridge(), -1.0, -3.0),
     "normality": lambda: slim(
         bayescheck.check_normality(bayescheck.example("new_haven")["temperature"])

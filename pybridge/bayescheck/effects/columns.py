@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 def keys_of(data: Any) -> dict[str, Any]:
     """Return a table's column keys by their names as text."""
     if not (isinstance(data, Mapping) or hasattr(data, "columns")):
-        raise InputError("Column names need data: a data frame, or a dictionary of columns.")
+        raise InputError("A column's name needs data=: a data frame, or a dictionary of columns.")
     return {str(key): key for key in getattr(data, "columns", data)}
 
 
@@ -45,6 +45,20 @@ def labels_of(values: Any, name: str) -> tuple[Any, list[str]]:
 def label(level: object) -> str:
     """Write a level as text. Whole numbers become floats in a column with a missing value."""
     return f"{level:.0f}" if isinstance(level, float) and level.is_integer() else str(level)
+
+
+def samples_named(
+    x: Any, y: Any, by: Any, groups: Sequence[object] | None, data: Any
+) -> tuple[Any, Any]:
+    """Look a test's columns up in ``data``, and split ``x`` in two if there is a ``by``."""
+    x, y = column_of(x, data), column_of(y, data)
+    if by is None:
+        if groups is not None:
+            raise InputError("groups names two levels of by, so it needs by.")
+        return x, y
+    if y is not None:
+        raise InputError("by splits x into independent groups: leave out y and paired.")
+    return two_groups(x, column_of(by, data), groups)
 
 
 def two_groups(

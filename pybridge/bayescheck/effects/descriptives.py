@@ -106,8 +106,8 @@ def names_of(x: Any, y: Any) -> tuple[str, str]:
     return (first, second) if first != second else (f"{first} (x)", f"{second} (y)")
 
 
-def complete_pairs(x: Any, y: Any, least: int) -> tuple[Floats, Floats, Source]:
-    """Pair two columns by position and drop the pairs with a missing value."""
+def paired_columns(x: Any, y: Any) -> tuple[Floats, Floats, tuple[str, str]]:
+    """Return two columns that pair up by position, missing values included, and their names."""
     names = names_of(x, y)
     first, second = as_numbers(x, names[0]), as_numbers(y, names[1])
     if first.size != second.size:
@@ -121,6 +121,12 @@ def complete_pairs(x: Any, y: Any, least: int) -> tuple[Floats, Floats, Source]:
             f"{names[0]} and {names[1]} share index labels but not row by row, so the pairs are "
             "ambiguous. Align them, or pass .to_numpy() to pair by position."
         )
+    return first, second, names
+
+
+def complete_pairs(x: Any, y: Any, least: int) -> tuple[Floats, Floats, Source]:
+    """Pair two columns by position and drop the pairs with a missing value."""
+    first, second, names = paired_columns(x, y)
     complete = ~(np.isnan(first) | np.isnan(second))
     first, second = first[complete], second[complete]
     if first.size < least:

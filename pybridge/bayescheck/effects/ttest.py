@@ -11,7 +11,7 @@ from bayescheck.core.errors import InputError
 from bayescheck.core.priors import Prior
 from bayescheck.core.types import DEFAULT_SEED, Alternative
 from bayescheck.effects.batch import BayesFactors, bayes_factors
-from bayescheck.effects.columns import column_of, two_groups
+from bayescheck.effects.columns import samples_named
 from bayescheck.effects.options import (
     Scalar,
     SignedKeywords,
@@ -87,13 +87,9 @@ def ttest(
     prior, scale = checked_prior(prior, scale)
     single(scale, "The prior's scale", 0, math.inf)
     mu = single(mu, "mu", -math.inf, math.inf)
-    x, y = column_of(x, data), column_of(y, data)
-    if by is not None:
-        if y is not None or paired:
-            raise InputError("by splits x into independent groups: leave out y and paired.")
-        x, y = two_groups(x, column_of(by, data), groups)
-    elif groups is not None:
-        raise InputError("groups names two levels of by, so it needs by.")
+    if by is not None and paired:
+        raise InputError("by splits x into independent groups: leave out y and paired.")
+    x, y = samples_named(x, y, by, groups, data)
     samples = samples_of(x, y, paired, mu)
     t, n1, n2 = samples.statistic()
     hypotheses = alternative, options["null_interval"]

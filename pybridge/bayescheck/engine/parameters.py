@@ -25,6 +25,12 @@ class Parameter:
     is_scale: bool = False
 
     def __post_init__(self) -> None:
+        first, second = self.prior.arguments[:2]
+        if self.has_spike and (first < 0.05 or (self.prior.family == "beta" and second < 0.25)):
+            raise InputError(
+                f"The prior {self.prior} on {self.name} has mass closer to a bound than floating "
+                "point can tell. A first shape must be at least 0.05, and a beta's second 0.25."
+            )
         if self.bounds[0] >= self.bounds[1]:
             raise InputError(
                 f"The prior {self.prior} gives no mass to {self.name}'s range, "
@@ -49,9 +55,17 @@ class Parameter:
         return {f"{self.name}_prior": [family, *(*self.prior.arguments, 0.0)[:3], *self.bounds]}
 
     @property
+    def has_spike(self) -> bool:
+        """Whether the prior is so steep at a bound that a cube root leaves it infinite there."""
+        shapes = {"beta": self.prior.arguments, "gamma": self.prior.arguments[:1]}
+        return min(shapes.get(self.prior.family, [1])) < 0.5
+
+    @property
     def axis(self) -> Axis | None:
         """How to map Stan's coordinate so that its tails are light, if it needs it."""
         low, high = self.bounds
+        if self.has_spike:  # Stan's log turns the spike into a long tail
+            return Stretched(0, 3)
         is_heavy_tailed = self.prior.family in ("cauchy", "student_t")
         if math.isfinite(high):
             return BetweenBounds()

@@ -54,7 +54,7 @@ class Posterior:
         self._models: dict[int, bridgestan.StanModel] = {}
         axes = {row: p.axis for row, p in enumerate(problem.parameters) if p.axis}
         # A model's own charts assume that Stan transforms each parameter as its limits suggest.
-        usual = all(parameter.bounds == parameter.limits for parameter in problem.parameters)
+        usual = all(p.bounds == p.limits and not p.has_spike for p in problem.parameters)
         self.charts = [NaturalChart(axes), *(problem.charts if usual else ())]
 
     def stan_data(self, level: int) -> dict[str, Any]:

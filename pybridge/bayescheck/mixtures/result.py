@@ -33,12 +33,19 @@ class MixtureTTestResult(Result):
     prior_odds: float
     effect: Estimate
     classical: ClassicalTest
+    outcome: str | None
+    by: str | None
     source: Source
     descriptives: tuple[Descriptives, ...]
     fits: dict[str, ModelFit]
     sampling: Sampling
     points: tuple[Points, ...] = field(metadata=BULKY)
     stored_robustness: Robustness | None = None
+
+    @property
+    def groups(self) -> tuple[str, ...]:
+        """The two groups' names; the second is subtracted from the first."""
+        return tuple(group.name for group in self.descriptives)
 
     @property
     def posterior_probability(self) -> float:
@@ -76,14 +83,17 @@ class MixtureTTestResult(Result):
     def call(self) -> str:
         """Return the Python call that reproduces this result from the two groups."""
         options = {"scale": (self.scale, DEFAULT_SCALE), "prior_odds": (self.prior_odds, 1.0)}
-        return f"bayescheck.mixture_ttest(x, y, {self.sampling.written_options(options)})"
+        data = "x, y"
+        if self.by:
+            data = f"{self.outcome!r}, data=data, by={self.by!r}, groups={self.groups!r}"
+        return f"bayescheck.mixture_ttest({data}, {self.sampling.written_options(options)})"
 
     def to_dict(self) -> dict[str, Any]:
         return super().to_dict() | {"posterior_probability": self.posterior_probability}
 
     def records(self) -> list[dict[str, Any]]:
         row = {
-            "difference": " − ".join(self.source.columns),
+            "difference": " − ".join(self.groups),
             "log_bf10": self.log_bf10,
             "mcse": self.mcse,
             "posterior_probability": self.posterior_probability,
@@ -99,7 +109,7 @@ class MixtureTTestResult(Result):
         if word != evidence.INCONCLUSIVE:
             word += f" evidence for {'H1' if log_bf > 0 else 'H0'}"
         return [
-            f"Mixture t-test of {' − '.join(self.source.columns)}\n{self.source}\n"
+            f"Mixture t-test of {' − '.join(self.groups)}\n{self.source}\n"
             f"H0: δ = 0\nH1: δ ~ Cauchy(0, {self.scale:.4g})",
             f"BF10 = {evidence.format_bf(log_bf)}, BF01 = {evidence.format_bf(-log_bf)}: {word} "
             f"(log BF10 = {log_bf:.3f} ± {self.mcse:.3f})\n"

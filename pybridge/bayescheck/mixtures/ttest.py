@@ -1,6 +1,7 @@
 """The thesis's t-test for groups that need not be normal."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from bayescheck.core.priors import Prior
 from bayescheck.core.sample import observed
 from bayescheck.core.types import DEFAULT_SEED
 from bayescheck.effects.classical import t_test
+from bayescheck.effects.columns import samples_named
 from bayescheck.effects.descriptives import names_of
 from bayescheck.effects.ttest_data import samples_of
 from bayescheck.engine.fit import ModelFit, log_bayes_factor
@@ -27,8 +29,11 @@ _SMALLEST_SD = 1e-6
 
 def mixture_ttest(
     x: Any,
-    y: Any,
+    y: Any = None,
     *,
+    by: Any = None,
+    groups: Sequence[object] | None = None,
+    data: Any = None,
     scale: float = DEFAULT_SCALE,
     prior_odds: float = 1.0,
     sampler: Sampler = "adaptive",
@@ -40,19 +45,21 @@ def mixture_ttest(
     Group g is θ N(m_g + (1 − θ) d, σ) + (1 − θ) N(m_g − θ d, σ), with its own θ, d and σ. In pooled
     SDs, the means differ by δ = m_x − m_y. H0: δ = 0; H1: δ ~ Cauchy(0, ``scale``). After Derks,
     *Extending the Bayesian arsenal*. Missing values are dropped and counted, and each group needs
-    three distinct values.
+    three distinct values. ``by``, ``groups`` and ``data`` split one column in two, as in ``ttest``.
 
     >>> import bayescheck
     >>> teeth = bayescheck.example("tooth_growth")
-    >>> juice, acid = (lengths for _, lengths in teeth.groupby("supplement")["length"])
-    >>> round(bayescheck.mixture_ttest(juice, acid).effect.median, 1)
-    0.4
+    >>> round(bayescheck.mixture_ttest("length", by="supplement", data=teeth).log_bf10)
+    0
     """
     sampling, scale = Sampling(sampler, target_error, seed), Prior.cauchy(0, scale).arguments[1]
     posterior_probability(0.0, prior_odds)  # refuses impossible odds before the work
-    groups = [(observed(v, name)[0], name) for v, name in zip((x, y), names_of(x, y), strict=True)]
-    scaled = [standardised(values, name) for values, name in groups]
-    own = [collapsed(group, name) for group, (_, name) in zip(scaled, groups, strict=True)]
+    x, y = samples_named(x, y, by, groups, data)
+    if y is None:
+        raise InputError("The mixture t-test compares two groups: give y, or by.")
+    columns = dict(zip(names_of(x, y), (x, y), strict=True))
+    scaled = [standardised(observed(values, name)[0], name) for name, values in columns.items()]
+    own = [collapsed(group, name) for group, name in zip(scaled, columns, strict=True)]
 
     samples = samples_of(x, y, paired=False, mu=0.0)
     t, n1, n2 = samples.statistic()
@@ -84,6 +91,8 @@ def mixture_ttest(
         prior_odds=float(prior_odds),
         effect=fits["alternative"].summary["delta"],
         classical=t_test("Student's t-test", t, int(sizes.sum()) - 2, "two-sided"),
+        outcome=samples.outcome,
+        by=samples.by,
         source=samples.source,
         descriptives=samples.descriptives,
         fits=fits,

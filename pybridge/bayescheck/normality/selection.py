@@ -1,6 +1,6 @@
 """From the user's arguments to the samples that an assumption of normality is about."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,8 +9,8 @@ import numpy as np
 from bayescheck.core.errors import InputError
 from bayescheck.core.sample import Source, as_numbers, checksum, file_of, name_of
 from bayescheck.core.types import Floats
-from bayescheck.data.names import find_name
-from bayescheck.effects.descriptives import complete_pairs
+from bayescheck.effects.columns import column_of, keys_of, labels_of
+from bayescheck.effects.descriptives import paired_columns
 from bayescheck.normality.result import Subject
 from bayescheck.normality.single import Sample
 
@@ -76,8 +76,8 @@ def select(x: Any, by: Any, paired_with: Any, data: Any) -> Sample | Selection:
         columns = list(_frame_columns(x, set(groupings), refused))
         first = x
     else:
-        first = _looked_up(x, frame)
-        columns = [_column(first, _looked_up(paired_with, frame))]
+        first = column_of(x, frame)
+        columns = [_column(first, column_of(paired_with, frame))]
         if not groupings:
             return columns[0].sample()
 
@@ -108,35 +108,14 @@ def _is_fitted_model(x: Any) -> bool:
 
 
 def _is_formula(x: Any, data: Any) -> bool:
-    return isinstance(x, str) and "~" in x and (data is None or x not in _names(data))
-
-
-def _names(frame: Any) -> dict[str, Any]:
-    if not (isinstance(frame, Mapping) or _is_frame(frame)):
-        raise InputError(f"data must be a data frame, not a {type(frame).__name__}.")
-    return {str(name): name for name in (frame if isinstance(frame, Mapping) else frame.columns)}
-
-
-def _looked_up(column: Any, frame: Any) -> Any:
-    if not isinstance(column, str):
-        return column
-    if frame is None:
-        raise InputError(f"{column!r} is text. To use it as a column's name, pass data= as well.")
-    names = _names(frame)
-    name = names[find_name(column, list(names), "column")]
-    if isinstance(frame, Mapping):
-        import pandas as pd
-
-        return pd.Series(frame[name], name=name)
-    return frame[name]
+    return isinstance(x, str) and "~" in x and (data is None or x not in keys_of(data))
 
 
 def _column(x: Any, paired_with: Any) -> _Column:
     if paired_with is None:
         name = name_of(x, "x")
         return _Column(Subject(name=name), as_numbers(x, name), (name,), file_of(x))
-    names = complete_pairs(x, paired_with, least=0)[2].columns
-    first, second = as_numbers(x, names[0]), as_numbers(paired_with, names[1])
+    first, second, names = paired_columns(x, paired_with)
     subject = Subject(checked="differences", name=" − ".join(names))
     with np.errstate(over="ignore"):
         differences = first - second
@@ -160,7 +139,7 @@ def _frame_columns(frame: Any, skipped: set[str], refused: list[Unchecked]) -> I
     names = [str(name) for name in frame.columns]
     if not set(names) - skipped:
         raise InputError("The data frame has no column to check.")
-    for name, key in _names(frame).items():
+    for name, key in keys_of(frame).items():
         if name in skipped:
             continue
         try:
@@ -177,9 +156,9 @@ def _groupings(by: Any, frame: Any) -> dict[str, Any]:
         return {}
     several = isinstance(by, list | tuple) and (
         all(hasattr(item, "__array__") and np.ndim(item) == 1 for item in by)
-        or (frame is not None and len(by) <= len(_names(frame)) and len(set(by)) == len(by))
+        or (frame is not None and len(by) <= len(keys_of(frame)) and len(set(by)) == len(by))
     )
-    columns = [_looked_up(item, frame) for item in (by if several else [by])]
+    columns = [column_of(item, frame) for item in (by if several else [by])]
     numbers = range(1, len(columns) + 1) if len(columns) > 1 else [""]
     return {name_of(c, f"group{number}"): c for c, number in zip(columns, numbers, strict=True)}
 
@@ -188,29 +167,25 @@ def _groups(groupings: dict[str, Any], x: Any, rows: int) -> list[tuple[Any, dic
     """Return each group's row numbers and labels. A row with a missing label is in no group."""
     if not groupings:
         return [(np.arange(rows), {})]
-    import pandas as pd
-
-    labels = {}
+    codes, levels = [], []
     for name, column in groupings.items():
         if np.ndim(column) != 1 or len(column) != rows:
             raise InputError(f"{name} must hold one label for each of the {rows:,} rows.")
         if hasattr(column, "iloc") and hasattr(x, "iloc") and not column.index.equals(x.index):
             raise InputError(f"{name} has another index than the data. Align them first.")
-        is_polars = hasattr(column, "to_list") and not hasattr(column, "iloc")
-        labels[name] = pd.Series(column.to_list() if is_polars else column).array
-    table = pd.DataFrame(labels)
-    groups = table.groupby(list(labels), observed=True, sort=False)
-    if not groups.ngroups:
-        raise InputError(f"No row has a level of {', '.join(labels)}.")
+        column_codes, column_levels = labels_of(column, name)
+        codes.append(column_codes)
+        levels.append(column_levels)
+    labelled = np.flatnonzero(np.min(codes, axis=0) >= 0)
+    if not labelled.size:
+        raise InputError(f"No row has a level of {', '.join(groupings)}.")
+    ordered = labelled[np.lexsort([code[labelled] for code in reversed(codes)])]
+    ends = np.flatnonzero(np.any([np.diff(code[ordered]) for code in codes], axis=0)) + 1
+    keys = list(zip(groupings, levels, codes, strict=True))
     return [
-        (members.index.to_numpy(), dict(zip(labels, map(_level, levels), strict=True)))
-        for levels, members in groups
+        (members, {name: labels[code[members[0]]] for name, labels, code in keys})
+        for members in np.split(ordered, ends)
     ]
-
-
-def _level(value: Any) -> str:
-    # A column of whole numbers turns into floats as soon as one of them is missing.
-    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
 
 
 def _residuals(model: Any, data: Any) -> Sample:

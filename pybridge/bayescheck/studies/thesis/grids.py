@@ -48,7 +48,6 @@ PRIOR_STUDIES = {
     9: PriorStudy("alpha", "α", 0.0, "skewed", "skew-normal"),
 }
 _SCALES = (0.1, 0.2, 0.5, 1.0, 2.0, 5.0)
-_BETA_SHAPES = (0.5, 1.0, 2.0, 5.0)
 _BOTH = ("mixture", "skewed")
 
 
@@ -116,7 +115,7 @@ def _prior_grid(study: PriorStudy) -> Grid:
         [
             Level({study.parameter: make(value)}, {"prior_family": family, "prior_value": value})
             for family, make in families.items()
-            for value in (_BETA_SHAPES if family == "beta" else _SCALES)
+            for value in (_SCALES if family == "beta" else _SCALES)
         ],
     )
 
