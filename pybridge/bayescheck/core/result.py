@@ -26,7 +26,7 @@ class Table:
 
     def text(self) -> str:
         """Lay the table out with words to the left and numbers to the right."""
-        columns = []
+        columns: list[list[str]] = []
         for title, *cells in zip(self.header, *self.rows, strict=True):
             width = max(map(len, (title, *cells)))
             numeric = columns and any(cell.lstrip("<>≤≥[-−+. ")[:1].isdigit() for cell in cells)

@@ -115,7 +115,7 @@ def _prior_grid(study: PriorStudy) -> Grid:
         [
             Level({study.parameter: make(value)}, {"prior_family": family, "prior_value": value})
             for family, make in families.items()
-            for value in (_SCALES if family == "beta" else _SCALES)
+            for value in _SCALES
         ],
     )
 
