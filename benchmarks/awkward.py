@@ -34,6 +34,9 @@ def two_seeds(number):
         / np.hypot(first.mcse[model], second.mcse[model])
         for model in fitted
     ]
+    for model, score in zip(fitted, scores, strict=True):
+        if abs(score) > MOST_ERRORS:
+            print(f"sample {number} ({name}, n = {x.size}), {model}: {score:.1f} errors apart")
     values = [*scores, *(result.practical.log_bf for result in (first, second) if result.practical)]
     return scores, seconds, None if np.isfinite(values).all() else "non-finite value"
 

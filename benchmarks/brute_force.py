@@ -66,7 +66,7 @@ def normality_evidence(data, model, rng):
             return values
         return np.where(_has_two_modes(*parameters), values - np.log(BIMODAL_PRIOR_MASS), -np.inf)
 
-    return evidence(log_likelihood, priors, rng)
+    return evidence(log_likelihood, priors, rng, mirrored=model in ("mixture", "bimodal"))
 
 
 def mixture_ttest_evidence(first, second, has_effect, rng):
@@ -87,7 +87,7 @@ def mixture_ttest_evidence(first, second, has_effect, rng):
     return evidence(log_likelihood, priors + has_effect * [stats.cauchy(0, np.sqrt(0.5))], rng)
 
 
-def evidence(log_likelihood, priors, rng):
+def evidence(log_likelihood, priors, rng, mirrored=False):
     """Integrate a likelihood over independent priors, in the priors' normal scores."""
     knots = np.linspace(-40, 40, 160_001)
     with np.errstate(all="ignore"):
@@ -104,7 +104,10 @@ def evidence(log_likelihood, priors, rng):
             values = log_likelihood(*columns)
             return np.where(values < np.inf, values, -np.inf)
 
-        return _importance_sample(likelihood, _temper(likelihood, len(priors), rng), rng)
+        particles = _temper(likelihood, len(priors), rng)
+        if mirrored:  # tempering can lose one of two very narrow mirror modes
+            particles[::2] = particles[::2, [1, 0, 2, 3]] * [-1, -1, 1, -1]
+        return _importance_sample(likelihood, particles, rng)
 
 
 def _log_prior(scores):

@@ -67,7 +67,7 @@ def _client(cluster: Any, stack: ExitStack) -> Any:
     try:
         from distributed import Client
     except ModuleNotFoundError as error:
-        raise InputError("A cluster needs Dask: pip install 'bayescheck[dask]'.") from error
+        raise InputError("A cluster needs Dask: pip install distributed.") from error
     if isinstance(cluster, Client):
         return cluster
     try:
