@@ -22,9 +22,9 @@ def two_seeds(number):
     name, x = awkward_sample(number)
     try:
         with warnings.catch_warnings(action="error"):
-            start = time.perf_counter()
+            start = time.process_time()
             first, second = (bayescheck.check_normality(x, seed=seed) for seed in (1, 2))
-            seconds = (time.perf_counter() - start) / 2
+            seconds = (time.process_time() - start) / 2
     except Exception as error:
         print(f"sample {number} ({name}, n = {x.size}): {error!r}")
         return [], np.nan, "crash or warning"
@@ -76,7 +76,7 @@ def main():
         ("Largest such distance", f"{scores.max():.1f}"),
         ("Actual over reported error", f"{np.sqrt(np.mean(scores**2)):.2f}"),
         (
-            "Time, median and 99th percentile",
+            "CPU time, median and 99th percentile",
             ", ".join(map(duration, np.nanquantile(seconds, [0.5, 0.99]))),
         ),
         ("Samples against brute force, n from 3 to 300", args.brute_force),

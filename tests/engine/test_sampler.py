@@ -15,7 +15,7 @@ CHARTS = [
     (charts.OverlapChart(), 4),
     (charts.BarelyBimodalChart(), 4),
     (charts.MildSkewChart(), 3),
-    (charts.EdgeChart(-1.2, 1, 50), 3),
+    (charts.EdgeChart(-1.2, 1, 0.02), 3),
     (charts.SpikeChart(0.4), 3),
     *((chart, 8) for chart in geometry.CHARTS),
 ]

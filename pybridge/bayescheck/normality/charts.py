@@ -6,6 +6,7 @@ import numpy as np
 
 from bayescheck.core.types import Floats
 from bayescheck.engine.charts import BetweenBounds, Chart, Stretched
+from bayescheck.engine.cuts import mean_and_sd
 from bayescheck.engine.points import Points
 
 
@@ -93,12 +94,13 @@ class MildSkewChart:
 class EdgeChart:
     """The skew-normal's distance from an extreme value, in units of its edge's own width.
 
-    That width shrinks like 1 / alpha until it meets the spacing of the data.
+    That width shrinks like 1 / alpha down to ``least_width``, over which a half-normal's
+    likelihood falls by a factor e as it backs away from the data.
     """
 
     extreme: float
     sign: int
-    size: float
+    least_width: float
     _ALPHA = Stretched(0, 1)
 
     def to_stan(self, z: Floats) -> tuple[Floats, Floats]:
@@ -114,7 +116,7 @@ class EdgeChart:
         return z, width * self._ALPHA.slope(stretch)
 
     def _width(self, alpha: Floats) -> Floats:
-        return 1 / np.sqrt(1 + alpha**2) + 1 / self.size
+        return 1 / np.sqrt(1 + alpha**2) + self.least_width
 
     def suits(self, u: Floats) -> np.ndarray:
         in_widths = self.from_stan(u)[0][0] * np.exp(-u[1])
@@ -123,8 +125,13 @@ class EdgeChart:
 
 def skew_charts(points: Points) -> list[Chart]:
     """Return charts for a mild skew, and for a sharp edge at either end of the data."""
-    ends = zip(points.x[[0, -1]], (1, -1), strict=True) if points.x.size else ()
-    return [MildSkewChart(), *(EdgeChart(x, sign, points.size) for x, sign in ends)]
+    found: list[Chart] = [MildSkewChart()]
+    if points.x.size:
+        mean, sd = mean_and_sd(points)
+        for extreme, sign in zip(points.x[[0, -1]], (1, -1), strict=True):
+            reach = abs(mean - extreme)
+            found.append(EdgeChart(extreme, sign, (reach**2 + sd**2) / (points.size * reach)))
+    return found
 
 
 @dataclass(frozen=True)
