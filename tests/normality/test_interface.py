@@ -33,6 +33,7 @@ def data():
         ([1, 2, "three", 4], "text"),
         ([1, 2, 1, 2, 2], r"only 2 distinct values \(1 and 2\).*not continuous, so not normal"),
         ([0.3, 0.1 + 0.2, 1, 1], "only 2 distinct"),
+        ([*X, 1e15], r"Beside the value 1e\+15"),
         ([5, 5, 5], "only 1 distinct"),
         ([np.nan, None], "no observations"),
         (np.ones((5, 2)), "2 dimensions"),

@@ -12,6 +12,7 @@ from bayescheck.engine.points import Points
 MOST_OBSERVATIONS = 50_000_000
 # Values closer than this many SDs differ by rounding in the computer, as 0.1 + 0.2 and 0.3 do.
 _TIE_WIDTH = 1e-12
+_NARROWEST_MIDDLE = 1e-10
 _LARGEST_UNSTANDARDISED = 1e4
 
 
@@ -60,9 +61,17 @@ def standardised(values: Floats, name: str) -> Scaled:
     np.ldexp(z, -exponent, out=z)
     median = z[z.size // 2]
     z -= median
+    middle_half = z[3 * z.size // 4] - z[z.size // 4]
     mean = z.mean()
     z -= mean
     sd = np.sqrt(z @ z / (z.size - 1))
+    if 1e-13 * abs(median) < middle_half < _NARROWEST_MIDDLE * sd:
+        extreme = values[np.abs(values).argmax()]
+        raise InputError(
+            f"Beside the value {extreme:g}, most of {name} varies by less than a ten-billionth of "
+            "its SD, which is too little to compute with. If that value is a code for missing "
+            "data, remove it. If the rest differ only by rounding error, round them."
+        )
     z /= sd
     with np.errstate(over="ignore"):
         return Scaled(z, float(np.ldexp(median + mean, exponent)), float(np.ldexp(sd, exponent)))
