@@ -14,7 +14,7 @@ SEEDS = 60
 
 
 def errors(name, expected):
-    """Return each hypothesis's RMS and largest error, and its reported over its actual error."""
+    """Return each hypothesis's RMS and largest error, and its actual and reported spread."""
     x, hypotheses = np.loadtxt(CASES / f"{name}.csv", skiprows=1), list(expected["log_bf10"])
     runs = [fit_models(x, hypotheses=hypotheses, seed=seed) for seed in range(SEEDS)]
     logml, mcse = np.array([[(f.logml, f.mcse_logml) for f in run.values()] for run in runs]).T
@@ -23,20 +23,23 @@ def errors(name, expected):
     return (
         np.sqrt(np.mean(off**2, axis=1)),
         np.abs(off).max(axis=1),
-        reported / off.std(axis=1, ddof=1),
+        off.std(axis=1, ddof=1),
+        reported,
     )
 
 
 def main():
     cases = json.loads((CASES / "expected.json").read_text())
-    rms, largest, ratio = np.transpose(
+    rms, largest, spread, reported = np.transpose(
         Parallel(-1)(delayed(errors)(*c) for c in cases.items()), (1, 2, 0)
     )
+    ratio = reported / spread
     rows = (
         [
             f"`{hypothesis}`",
             f"{np.median(rms[h]):.4f}",
             f"{rms[h].max():.4f}",
+            f"{spread[h].max():.4f}",
             f"{largest[h].max():.3f}",
             f"{ratio[h].min():.2f} to {ratio[h].max():.2f}",
         ]
@@ -48,6 +51,7 @@ def main():
             "Hypothesis",
             "RMSE, median case",
             "RMSE, worst case",
+            "SD over seeds, worst case",
             "Worst single run",
             "Reported ÷ actual",
         ],

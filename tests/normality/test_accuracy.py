@@ -1,5 +1,6 @@
 """The Bayes factors against references that were computed without bayescheck."""
 
+import itertools
 import json
 from pathlib import Path
 
@@ -123,6 +124,31 @@ def test_unstandardised_data_far_from_the_priors_find_the_wide_mode():
 def test_a_prior_with_a_spike_at_no_skew_is_nearly_the_null():
     result = check_normality(case("normal_100"), priors={"alpha": "beta(0.1, 1)"})
     assert result.log_bf10["skewed"] == pytest.approx(0, abs=0.03)
+
+
+@pytest.mark.parametrize(
+    "x", [[2.540194, -2.339322, 2.561913, -2.34898], [1, 2, 3], [0, 0.1, 0.15, 5, 9]]
+)
+def test_a_tiny_mixture_against_the_sum_over_every_assignment(x):
+    """Given which component each value is from, both means integrate out in closed form."""
+    z, log_sigma = stats.zscore(x, ddof=1), np.linspace(-18, 4, 4000)
+    sigma, theta = np.exp(log_sigma), stats.truncnorm(-5, 5, 0.5, 0.1)
+
+    def component(values):
+        n = values.size
+        if n == 0:
+            return 1
+        spread = (2 * np.pi * sigma**2) ** ((1 - n) / 2) * np.exp(
+            -n * values.var() / (2 * sigma**2)
+        )
+        return spread * stats.norm.pdf(values.mean(), 0, np.sqrt(1 + sigma**2 / n)) / np.sqrt(n)
+
+    total = 0
+    for first in map(np.array, itertools.product([True, False], repeat=z.size)):
+        weight = theta.expect(lambda t, k=first.sum(): t**k * (1 - t) ** (z.size - k))
+        integrand = component(z[first]) * component(z[~first]) * stats.gamma.pdf(sigma, 2) * sigma
+        total += weight * np.trapezoid(integrand, log_sigma)
+    assert check_normality(x).log_ml["mixture"] == pytest.approx(np.log(total), abs=0.02)
 
 
 def test_an_asymmetric_prior_weights_the_mirror_modes_unequally():

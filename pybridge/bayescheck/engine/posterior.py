@@ -90,10 +90,8 @@ class Posterior:
             while True:
                 evidence = estimate_evidence(self.log_density, proposal, target_error, rng)
                 # Only the final proposal reaches the tails, where a rule fails first.
-                if (
-                    self._refine(evidence.batch, target_error, _LAST_PROBES << min(self.level, 2))
-                    == 0
-                ):
+                probes = _LAST_PROBES << min(self.level, 2)
+                if self._refine(evidence.batch, target_error, probes) == 0:
                     return evidence
                 proposal = evidence.proposal
 

@@ -24,9 +24,8 @@ _MOST_COMPONENTS = 40
 _ALARMING_WEIGHT = 8.0
 _MOST_ALARMS = 6
 _SAFETY_WIDTH = 1.15
-# The variance is estimated from few scrambles (8%), and a run stops when it looks small (the rest).
-# benchmarks/awkward.py measures how true the resulting error is.
-_ERROR_ALLOWANCE = 1.15
+# The variance is itself estimated, so the error is Student's t: this is that distribution's SD.
+_ERROR_ALLOWANCE = float(np.sqrt((SCRAMBLES - 2) / (SCRAMBLES - 4)))
 
 
 @dataclass(frozen=True)
