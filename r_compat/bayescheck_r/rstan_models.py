@@ -13,6 +13,7 @@ from bayescheck.core.errors import InputError
 from bayescheck.core.files import write_atomically
 from bayescheck_r import session
 from bayescheck_stan.library import cache_folder, source_hash
+from bayescheck_stan.toolchain import run
 
 TEXTBOOK = Path(__file__).with_name("textbook")
 # The files that the thesis's two functions load, and the program behind each object in them.
@@ -41,8 +42,18 @@ def compiled(program: Path) -> Path:
     with FileLock(model.with_suffix(".lock")):
         if not model.exists():
             print(f"rstan is compiling {program.name} (once; about a minute) ...", file=sys.stderr)
-            session.call("compile_model", program=program, name=program.stem, destination=model)
+            _compile(program, model)
     return model
+
+
+def _compile(program: Path, model: Path) -> None:
+    # In the R that compiled a model, a saved copy of it passes for loaded and has no library.
+    rscript = Path(session.call("R.home", component="bin"), "Rscript")
+    code = "a <- commandArgs(TRUE); source(a[1]); compile_model(a[2], a[3], a[4])"
+    arguments = (session.R_CODE / "models.R", program.resolve(), program.stem, model)
+    outcome = run(rscript, "-e", code, *arguments, folder=Path.cwd())
+    if outcome.returncode:
+        raise session.RError(f"rstan could not compile {program}.\n{outcome.stdout[-4000:]}")
 
 
 def textbook_model(name: str) -> Path:

@@ -145,7 +145,8 @@ def test_a_tiny_mixture_against_the_sum_over_every_assignment(x):
 
     total = 0
     for first in map(np.array, itertools.product([True, False], repeat=z.size)):
-        weight = theta.expect(lambda t, k=first.sum(): t**k * (1 - t) ** (z.size - k))
+        count = first.sum()
+        weight = theta.expect(lambda t, k=count: t**k * (1 - t) ** (z.size - k))
         integrand = component(z[first]) * component(z[~first]) * stats.gamma.pdf(sigma, 2) * sigma
         total += weight * np.trapezoid(integrand, log_sigma)
     assert check_normality(x).log_ml["mixture"] == pytest.approx(np.log(total), abs=0.02)

@@ -1,6 +1,6 @@
 # Compiling Stan programs with rstan, and the thesis's way of using them.
 
-# Collecting a freshly compiled model would unload its library from under every copy of it.
+# Each copy of a model that is read loads its library again, so each is read once.
 loaded_models <- new.env()
 
 compile_model <- function(program, name, destination) {
@@ -8,9 +8,9 @@ compile_model <- function(program, name, destination) {
   if (!nzchar(system.file("include", "boost", package = "BH"))) {
     rstan::rstan_options(boost_lib = "/usr/include")
   }
-  loaded_models[[destination]] <- rstan::stan_model(program, model_name = name, auto_write = FALSE)
+  model <- rstan::stan_model(program, model_name = name, auto_write = FALSE)
   draft <- paste0(destination, ".tmp")
-  saveRDS(loaded_models[[destination]], draft)
+  saveRDS(model, draft)
   stopifnot(file.rename(draft, destination))
 }
 
