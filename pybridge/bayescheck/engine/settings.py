@@ -14,7 +14,7 @@ from bayescheck.engine.posterior import Posterior
 from bayescheck.engine.sampler import Evidence
 
 Sampler = Literal["adaptive", "nuts"]
-DEFAULT_TARGET_ERROR = 0.007
+DEFAULT_TARGET_ERROR, LEAST_TARGET_ERROR = 0.007, 0.0005
 # A robustness curve refits a model at these multiples of a prior's scale, to this error.
 SCALE_FACTORS = 4 ** np.linspace(-1, 1, 7)
 ROBUSTNESS_ERROR = 0.03
@@ -31,7 +31,7 @@ class Sampling:
     def __post_init__(self) -> None:
         if self.sampler not in ("adaptive", "nuts"):
             raise InputError(f"sampler must be 'adaptive' or 'nuts', not {self.sampler!r}.")
-        if not 0.0005 <= self.target_error <= 0.1:
+        if not LEAST_TARGET_ERROR <= self.target_error <= 0.1:
             raise InputError(f"target_error must be from 0.0005 to 0.1, not {self.target_error}.")
         if not isinstance(self.seed, numbers.Integral) or self.seed < 0:
             raise InputError(f"seed must be a whole number, 0 or more, not {self.seed!r}.")

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,7 @@ from bayescheck.effects.descriptives import names_of
 from bayescheck.effects.ttest_data import samples_of
 from bayescheck.engine.fit import ModelFit, log_bayes_factor
 from bayescheck.engine.points import Points, Rules
-from bayescheck.engine.settings import DEFAULT_TARGET_ERROR, Sampler, Sampling
+from bayescheck.engine.settings import DEFAULT_TARGET_ERROR, LEAST_TARGET_ERROR, Sampler, Sampling
 from bayescheck.mixtures.model import DEFAULT_SCALE, posterior_of
 from bayescheck.mixtures.result import MixtureTTestResult
 from bayescheck.normality.sample import collapsed, standardised
@@ -78,10 +79,12 @@ def mixture_ttest(
         Rules(Points(m + sd * p.x, p.weight)) for p, m, sd in zip(own, means, sds, strict=True)
     ]
 
+    # Unlike the normality check's null, both models here add to the Bayes factor's error.
+    each = replace(sampling, target_error=max(target_error / math.sqrt(2), LEAST_TARGET_ERROR))
     fits, level = {}, 0
     for name, prior_scale in (("null", None), ("alternative", scale)):
         posterior, rng = posterior_of(rules, prior_scale), sampling.generator(name)
-        fits[name] = ModelFit.of(posterior, sampling.evidence(posterior, rng), rng)
+        fits[name] = ModelFit.of(posterior, each.evidence(posterior, rng), rng)
         level = max(level, posterior.level)
     log_bf10, mcse = log_bayes_factor(fits["alternative"], fits["null"])
     return MixtureTTestResult(
