@@ -65,8 +65,8 @@ class Tree(Quiet):
 def assert_same(left, right):
     assert type(left) is type(right)
     if dataclasses.is_dataclass(left):
-        for field in dataclasses.fields(left):
-            assert_same(getattr(left, field.name), getattr(right, field.name))
+        for each in dataclasses.fields(left):
+            assert_same(getattr(left, each.name), getattr(right, each.name))
     elif isinstance(left, dict):
         assert_same(tuple(left.items()), tuple(right.items()))
     elif isinstance(left, tuple | list):
