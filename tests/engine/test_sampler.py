@@ -53,12 +53,25 @@ def three_modes(points):
     return special.logsumexp(parts, axis=0)
 
 
+class Unbent:
+    """Straightens the banana, as each built-in model's charts do its ridges."""
+
+    def to_stan(self, z):
+        return np.array([z[0], z[1] + z[0] ** 2 / 2]), 1.0
+
+    def from_stan(self, u):
+        return np.array([u[0], u[1] - u[0] ** 2 / 2]), 1.0
+
+    def suits(self, u):
+        return np.abs(u[0]) < 10
+
+
 def test_every_mode_counts_and_the_error_is_true():
     starts = np.array([[40 + 3e-6, 1, 0.5, -29.0], [1, 1, 0, -31.0]])
-    modes = find_modes(three_modes, [NaturalChart({})], starts)
+    modes = find_modes(three_modes, [NaturalChart({}), Unbent()], starts)
     assert sorted(modes.centers[:, 0]) == pytest.approx([-30, 0, 40], abs=0.5)
     runs = []
-    for seed in range(30):
+    for seed in range(200):
         rng = np.random.default_rng(seed)
         runs.append(estimate_evidence(three_modes, adapt(three_modes, modes, rng)[0], 0.005, rng))
     errors = np.array([run.logml for run in runs]) - np.log(7.01)

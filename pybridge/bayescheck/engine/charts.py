@@ -2,7 +2,8 @@
 
 A chart maps its own coordinates z one to one onto Stan's unconstrained space u, and any z outside
 its domain to NaN. Points are columns.
-Charts only shape the proposal: a poor one costs time, never correctness.
+Charts only shape the proposal, but a strongly curved ridge needs one: without it a run can miss
+the ridge's ends, and then understates both the evidence and its error.
 """
 
 import math
