@@ -1,4 +1,4 @@
-"""Runs every benchmark in turn, or those named. Needs the environment of environment.yml."""
+"""Runs every benchmark in turn, or those named. Needs environment.yml and peers.yml."""
 
 import subprocess
 import sys
@@ -6,7 +6,7 @@ from pathlib import Path
 
 BENCHMARKS = (
     *("thesis_pipeline", "accuracy", "awkward", "bridge"),
-    *("default_tests", "files", "throughput", "method"),
+    *("survey", "files", "throughput", "method"),
 )
 
 if __name__ == "__main__":

@@ -1,0 +1,11 @@
+# The peers that only the benchmarks need. In the environment of environment.yml:
+#   micromamba install -f benchmarks/peers.yml
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - r-bayestestr
+  - r-report
+  - r-rmarkdown
+  - pip:
+      - pingouin
