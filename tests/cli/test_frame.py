@@ -82,6 +82,8 @@ def test_every_output_at_once(command, capsys, tmp_path):
         (["--save", "."], "a folder"),
         (["--csv", "x" * 300], "too long"),
         (["--report", "out.txt"], "must end in"),
+        (["--csv", "out.xlsx"], "writes CSV, so out.xlsx must end in .csv"),
+        (["--save", "out.rds"], "writes JSON, so out.rds must end in .json"),
     ],
 )
 def test_outputs_are_checked_before_the_work(command, capsys, tmp_path, options, message):

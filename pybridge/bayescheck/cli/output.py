@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from bayescheck.core.result import Result
 
 REPORT_SUFFIXES = (".html", ".htm", ".pdf", ".docx", ".tex")
+# Any other suffix would promise a format that the file does not have.
+_FORMATS = {"--csv": ("CSV", (".csv", ".txt", "")), "--save": ("JSON", (".json", ""))}
 
 
 def add_arguments(parser: argparse.ArgumentParser, *, report: bool) -> None:
@@ -73,6 +75,7 @@ class Outputs(NamedTuple):
         for option, path in paths.items():
             if path is not None:
                 check_output(option, path, taken)
+                _check_suffix(option, path)
                 taken.append(path)
         return wanted
 
@@ -90,9 +93,9 @@ class Outputs(NamedTuple):
             write_atomically(self.csv, csv_bytes(result.records()))
             _announce(self.csv)
         if self.save:  # the report then reuses that work
-            from bayescheck.core.storage import save
+            from bayescheck.core.storage import credit, save
 
-            result = result.completed()
+            result = credit(result.completed(), result.saved_with)
             save(result, self.save)
             _announce(self.save)
         if self.report:
@@ -123,6 +126,15 @@ def check_output(option: str, path: str, taken: list[str]) -> None:
         problem = error.strerror
     if problem:
         raise InputError(f"Cannot use {option} {path}: {problem}.")
+
+
+def _check_suffix(option: str, path: str) -> None:
+    from pathlib import Path
+
+    if option in _FORMATS:
+        name, suffixes = _FORMATS[option]
+        if Path(path).suffix.lower() not in suffixes:
+            raise InputError(f"{option} writes {name}, so {path} must end in {suffixes[0]}.")
 
 
 def _identity(name: str) -> object:
