@@ -14,11 +14,12 @@ from types import ModuleType
 from typing import Any, NoReturn
 
 from bayescheck import cli
+from bayescheck.cli.parser import OptionParser
 from bayescheck.core.errors import InputError, suggestion
 from bayescheck.core.result import Result
 from bayescheck.core.storage import load
-from bayescheck_reports.analyses import Analyses
-from bayescheck_reports.reporting import MOST_RESULTS, check_path
+from bayescheck_reports.analyses import Analyses, Section, with_prior_odds
+from bayescheck_reports.reporting import MOST_RESULTS, check_path, sections_of
 from bayescheck_reports.settings import Settings
 
 _OWN_KEYS = ("data", "output", "analysis")
@@ -32,6 +33,7 @@ class Step:
     place: str
     heading: str | None
     run: Callable[[], Result | list[Result]]
+    has_own_odds: bool = False
 
 
 @dataclass(frozen=True)
@@ -46,20 +48,20 @@ class Plan:
 
     def run(self) -> Analyses:
         """Run each analysis, with paths counted from the file's folder."""
-        sections: list[tuple[str | None, Result]] = []
+        sections: list[Section] = []
         for step in self.steps:
             with _errors_at(step.place), contextlib.chdir(self.folder):
                 found = step.run()
-            if isinstance(found, Analyses):
-                sections += zip(found.headings, found.results, strict=True)
-            else:
-                sections += [
-                    (step.heading, r) for r in (found if isinstance(found, list) else [found])
-                ]
+            odds = None if step.has_own_odds else self.options.get("prior_odds")
+            sections += [
+                (step.heading or heading, with_prior_odds(result, odds))
+                for heading, result in sections_of(found)
+            ]
         return Analyses(
             headings=tuple(heading for heading, _ in sections),
             results=tuple(result for _, result in sections),
-        )
+            options=self.options,
+        ).credited()
 
 
 def read_plan(file: Path) -> Plan:
@@ -67,7 +69,8 @@ def read_plan(file: Path) -> Plan:
     folder = file.resolve().parent
     if file.suffix.lower() == ".json":
         saved = load(file)
-        return Plan(folder, [Step(str(file), None, lambda: saved)], {})
+        step = Step(str(file), None, lambda: saved, has_own_odds=True)
+        return Plan(folder, [step], saved.options if isinstance(saved, Analyses) else {})
     if file.suffix.lower() != ".toml":
         raise InputError(f"{file} must be an analysis file (.toml) or saved results (.json).")
     try:
@@ -81,7 +84,7 @@ def read_plan(file: Path) -> Plan:
         _check_keys(content, [*_OWN_KEYS, *Settings.names()])
         options = {key: value for key, value in content.items() if key not in _OWN_KEYS}
         if isinstance(options.get("templates"), str):
-            options["templates"] = folder / Path(options["templates"]).expanduser()
+            options["templates"] = str(folder / Path(options["templates"]).expanduser())
         Settings.of(options)
         outputs = [
             file.parent / Path(name).expanduser()
@@ -100,7 +103,7 @@ def read_plan(file: Path) -> Plan:
         with _errors_at(place := f"{file}, analysis {number}"):
             _add_step(plan, place, dict(table), data)
     if "templates" in options:
-        plan.inputs.extend(options["templates"].glob("*.html"))
+        plan.inputs.extend(Path(options["templates"]).glob("*.html"))
     return plan
 
 
@@ -127,7 +130,9 @@ def _add_step(plan: Plan, place: str, table: dict[str, Any], data: dict[str, Any
     _check_keys(table, ["type", "heading", *(["data"] if "file" in actions else []), *actions])
     # An analysis of summary statistics names no column, and must not be handed the shared file.
     reads_file = "file" in actions and (actions["file"].required or _names_columns(table))
-    table = (own or (data if reads_file and "file" not in table else {})) | table
+    if twice := sorted(set(own or ()) & set(table) - {"missing"}):
+        raise InputError(f"'{twice[0]}' is given twice: in 'data', and beside it.")
+    table = _merged(own or (data if reads_file and "file" not in table else {}), table)
     if reads_file and "file" not in table:
         raise InputError("'data' is needed, at the top of the file or in this analysis.")
     options = [word for key, value in table.items() for word in _words(key, value, actions[key])]
@@ -139,7 +144,19 @@ def _add_step(plan: Plan, place: str, table: dict[str, Any], data: dict[str, Any
     ]
     args = parser.parse_args([*options, *(["--", *positional] if positional else [])])
     plan.inputs.extend(_files(plan.folder, positional, table))
-    plan.steps.append(Step(place, heading, lambda: _run(command, args, table)))
+    plan.steps.append(
+        Step(place, heading, lambda: _run(command, args, table), "prior_odds" in table)
+    )
+
+
+def _merged(data: dict[str, Any], table: dict[str, Any]) -> dict[str, Any]:
+    """An analysis's reading options replace the data's, but its missing codes add to them."""
+    codes = [
+        code
+        for part in (data, table)
+        for code in _values("missing", part.get("missing", []), several=True)
+    ]
+    return data | table | ({"missing": codes} if codes else {})
 
 
 def _run(command: ModuleType, args: argparse.Namespace, table: Mapping[str, Any]) -> Result:
@@ -182,11 +199,7 @@ def _commands() -> dict[str, ModuleType]:
     }
 
 
-class _Parser(argparse.ArgumentParser):
-    def __init__(self, **options: Any) -> None:
-        super().__init__(**options)
-        self._negative_number_matcher = re.compile(r"-(\.?\d|inf$)")
-
+class _Parser(OptionParser):
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message.replace('argument ', '').replace('arguments', 'keys')}.")
 

@@ -84,7 +84,9 @@ def _build(args: argparse.Namespace, stamps: "dict[Path, object]") -> "Result":
         if path := getattr(args, option):
             check_output(f"--{option}", path, [*taken, *map(str, outputs)])
     analyses = plan.run()
-    document = reporting.compose(analyses, **plan.options)
+    if args.save:  # the document and the saved file then share that work
+        analyses = analyses.completed()
+    document = reporting.compose(analyses)
     for output in outputs:
         reporting.write(document, output)
         print(f"Wrote {output}", file=sys.stderr)

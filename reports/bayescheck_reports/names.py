@@ -1,5 +1,6 @@
 """What prose and figures call variables and models."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -15,10 +16,22 @@ _SYMBOLS = {
 def label(name: str, labels: Labels) -> str:
     """Return the author's label for a column, level or model, or else its name.
 
-    A difference of two columns is labelled part by part.
+    A formula, or a difference of two columns, is labelled part by part.
     """
     known = labels or {}
+    if "~" in name:
+        return term(name, labels)
     return known.get(name) or " − ".join(known.get(part, part) for part in name.split(" − "))
+
+
+def term(text: str, labels: Labels) -> str:
+    """Label the columns and levels in a formula, or in a term such as ``log(rt):group[T.b]``."""
+    if not labels:
+        return text
+    names = "|".join(map(re.escape, sorted(labels, key=len, reverse=True)))
+    # Only a whole operand counts: "time" is not in "reaction time", nor "pre" in "pre-test".
+    operand = rf"(^|[~+*:/(]|\[(?:T\.)?|\s-)(\s*)(`?)({names})\3(?=\s*(?:$|[~+*:/^)\[\]])|\s+-)"
+    return re.sub(operand, lambda match: match[1] + match[2] + labels[match[4]], text)
 
 
 def model_name(key: str) -> str:

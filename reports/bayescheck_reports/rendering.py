@@ -1,6 +1,5 @@
 """Running the Jinja templates that hold the prose."""
 
-import dataclasses
 import functools
 import hashlib
 import re
@@ -76,8 +75,6 @@ class Manuscript:
     def _render(
         self, result: Any, part: str = "section", level: int = 2, heading: str | None = None
     ) -> Markup:
-        if self._settings.prior_odds and hasattr(result, "prior_odds"):
-            result = dataclasses.replace(result, prior_odds=float(self._settings.prior_odds))
         template = self._environment.select_template([f"{result.kind}.html", "section.html"])
         return Markup(
             template.render(self._context, r=result, part=part, level=level, heading=heading)
@@ -150,6 +147,7 @@ def _environment_of(folder: Path | None) -> jinja2.Environment:
         "side": side,
         "digest": lambda texts: hashlib.sha256("".join(texts).encode()).hexdigest(),
         "label": jinja2.pass_context(lambda c, name: names.label(name, c["settings"].labels)),
+        "term": jinja2.pass_context(lambda c, text: names.term(text, c["settings"].labels)),
         "file_name": lambda path: re.split(r"[/\\]", path)[-1],
         "sentence_case": lambda text: text[:1].upper() + text[1:],
     }

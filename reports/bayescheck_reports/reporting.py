@@ -1,6 +1,7 @@
 """One call from results to a document."""
 
 import os
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from importlib import import_module
 from pathlib import Path
@@ -10,8 +11,7 @@ from bayescheck.cli.output import check_output
 from bayescheck.core.errors import InputError
 from bayescheck.core.files import write_atomically
 from bayescheck.core.result import Result
-from bayescheck.core.storage import credit
-from bayescheck_reports.analyses import Analyses
+from bayescheck_reports.analyses import Analyses, Section, with_prior_odds
 from bayescheck_reports.document import Document
 from bayescheck_reports.rendering import Manuscript
 from bayescheck_reports.settings import Settings
@@ -48,7 +48,13 @@ def report(results: Results, path: str | os.PathLike[str], **options: Any) -> Pa
 
 def compose(results: Results, **options: Any) -> Document:
     """Return the report as a document that any writer takes."""
-    return Manuscript(Settings.of(options)).document(_sections(results))
+    given = {name: value for name, value in options.items() if value is not None}
+    settings = Settings.of(_kept_options(results) | given)
+    odds = given.get("prior_odds")
+    sections = [
+        (heading, with_prior_odds(result, odds)) for heading, result in sections_of(results)
+    ]
+    return Manuscript(settings).document(sections)
 
 
 def check_path(
@@ -74,12 +80,22 @@ def write(document: Document, path: str | os.PathLike[str]) -> Path:
     return write_atomically(target, content)
 
 
-def _sections(results: Results) -> list[tuple[str | None, Result]]:
+def _kept_options(results: Results) -> dict[str, Any]:
+    """Return the options that an analysis file left with its results."""
+    options: dict[str, Any] = dict(results.options) if isinstance(results, Analyses) else {}
+    if "templates" in options and not Path(folder := str(options["templates"])).is_dir():
+        warnings.warn(
+            f"There is no folder {folder}, so the built-in wording is used.", stacklevel=4
+        )
+        del options["templates"]
+    return options
+
+
+def sections_of(results: Results) -> list[Section]:
+    """Return each result, with its heading if it has one."""
     sections: list[tuple[str | None, Any]]
     if isinstance(results, Analyses):
-        sections = list(zip(results.headings, results.results, strict=True))
-        for result in results.results if results.saved_with else ():
-            credit(result, results.saved_with)
+        sections = results.sections()
     elif isinstance(results, Mapping):
         sections = [(str(heading), result) for heading, result in results.items()]
     elif isinstance(results, Iterable) and not isinstance(results, Result | str):

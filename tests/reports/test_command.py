@@ -3,11 +3,12 @@ import shutil
 import time
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import bayescheck
 from bayescheck.cli.main import main
-from reports.reading import html_text
+from reports.reading import html_text, prose
 
 ANALYSIS = """
 output = "out.html"
@@ -59,6 +60,55 @@ def test_a_report_is_rebuilt_from_saved_results_without_the_data(folder):
     assert (folder / "again.html").read_bytes() == (folder / "out.html").read_bytes()
 
 
+def test_a_rebuilt_report_keeps_the_files_settings(folder):
+    (folder / "wording").mkdir()
+    (folder / "wording/ttest.html").write_text(
+        '{% extends "builtin/ttest.html" %}{% block nuisance %}Our words.{% endblock %}'
+    )
+    settings = """
+        title = "Study 2"
+        labels = { score = "recall" }
+        stopping_rule = "We fixed n."
+        templates = "wording"
+        prior_odds = 0.25
+    """
+    second = '[[analysis]]\ntype = "ttest"\nt = 2\nn1 = 20\nprior_odds = 4'
+    (folder / "analysis.toml").write_text(settings + ANALYSIS + second)
+    saved = folder / "saved.json"
+    assert build(folder, "--save", saved, "--csv", folder / "out.csv") == 0
+    text = " ".join(html_text(folder / "out.html").split())
+    for words in ("Study 2", "mean of recall", "We fixed n.", "Our words.", "of 1:4", "of 4:1"):
+        assert words in text
+    rows = pd.read_csv(folder / "out.csv")
+    odds = rows.posterior_probability / (1 - rows.posterior_probability) / rows.bf10
+    assert list(odds) == pytest.approx([0.25, 4])
+
+    assert main(["report", str(saved), "-o", str(folder / "again.html")]) == 0
+    assert (folder / "again.html").read_bytes() == (folder / "out.html").read_bytes()
+    shutil.rmtree(folder / "wording")
+    with pytest.warns(UserWarning, match="built-in wording"):
+        assert "Study 2" in prose(bayescheck.load(saved))
+
+
+def test_an_analysiss_missing_codes_add_to_the_datas(folder):
+    (folder / "scores.csv").write_text("score\n1\n2\n3\n4\n5\n")
+    data = '{ file = "scores.csv", missing = [5] }'
+    (folder / "analysis.toml").write_text(ANALYSIS.replace('"scores.csv"', data) + "missing = 4")
+    assert build(folder) == 0
+    assert "three observations" in html_text(folder / "out.html")
+
+
+def test_an_analysis_files_results_keep_their_versions_when_saved_again(folder):
+    first, second = folder / "first.json", folder / "second.json"
+    assert build(folder, "--save", first) == 0
+    first.write_text(
+        json.dumps(json.loads(first.read_text()) | {"software": {"bayescheck": "0.0.7"}})
+    )
+    assert main(["report", str(first), "-o", str(folder / "out.html"), "--save", str(second)]) == 0
+    assert "bayescheck 0.0.7" in html_text(folder / "out.html")
+    assert bayescheck.load(second).saved_with == {"bayescheck": "0.0.7"}
+
+
 def test_saved_results_are_credited_to_the_version_that_computed_them(tmp_path):
     path = bayescheck.save(bayescheck.bf(0.0, 1.0), tmp_path / "saved.json")
     path.write_text(
@@ -84,6 +134,7 @@ def test_saved_results_are_credited_to_the_version_that_computed_them(tmp_path):
         ('"score"', '"score"\nalternative = "up"', "'alternative'"),
         ('"score"', '"score"\nsequential = "yes"', "'sequential' must be true or false"),
         ('"score"', '"score"\nrope = 0.1', "'rope' takes a list of 2"),
+        ('"score"', '"score"\ndata = "a.csv"\nfile = "b.csv"', "'file' is given twice"),
         ("[[analysis]]", "[analysis]", "[[analysis]]"),
         ("output =", "prior_odds = -1\noutput =", "'prior_odds' must be a positive"),
         ("output =", "output", "line 2"),

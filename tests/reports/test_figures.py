@@ -64,6 +64,15 @@ def test_the_robustness_curve_holds_each_scales_bayes_factor(ax):
     assert 10**height == pytest.approx(bayescheck.ttest_from_stats(2.5, 30, scale=scale).bf10)
 
 
+def test_a_rare_events_figures_keep_to_what_can_be_read():
+    result = bayescheck.binomial(0, 5000, 0.0001)
+    left, right = Figure().subplots(1, 2)
+    assert reports.plot_prior_posterior(result, ax=left).get_xlim()[0] == 0
+    used = reports.plot_robustness(result, ax=right).lines[1].get_xydata()[0]
+    heights = right.transData.transform([used, (0, 0)])[:, 1]
+    assert heights[1] - heights[0] > 0.15 * right.bbox.height
+
+
 def test_a_long_sequence_keeps_its_extremes(ax):
     log_bf10 = np.zeros(100_000)
     log_bf10[54_321] = math.log(1000)

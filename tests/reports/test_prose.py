@@ -9,6 +9,7 @@ import bayescheck
 from bayescheck import InputError, ttest_from_stats
 from bayescheck_reports import sentence
 from bayescheck_reports.document import Figure, Table
+from bayescheck_reports.names import label
 from reports.reading import blocks, cells, lettering, prose
 
 
@@ -74,6 +75,62 @@ def test_an_effect_in_the_other_direction_is_not_called_absent():
         ttest_from_stats(-3, 30, alternative="greater")
     )
     assert "opposite" not in prose(ttest_from_stats(0.1, 300, alternative="greater"))
+
+
+@pytest.mark.parametrize(
+    ("result", "left_out"),
+    [
+        (ttest_from_stats(4.66, 78, alternative="less"), "δ > 0"),
+        (ttest_from_stats(4.66, 78, alternative="less", null_interval=(-0.2, 0.2)), "δ > 0.2"),
+        (
+            ttest_from_stats(
+                -3, 30, alternative="greater", null_interval=(-0.2, 0.2), prior="normal(0.5, 0.1)"
+            ),
+            "δ < −0.2",
+        ),
+        (bayescheck.binomial(5, 50, alternative="greater", null_interval=(0.4, 0.6)), "θ < .40"),
+        (bayescheck.correlation_from_stats(0.6, 50, alternative="less"), "ρ > 0"),
+        # The effect is on the other side of 0, but well inside the null interval.
+        (ttest_from_stats(4, 2500, alternative="less", null_interval=(-0.2, 0.2)), None),
+        (ttest_from_stats(-4, 30, alternative="greater", null_interval=(-np.inf, 0)), None),
+        (ttest_from_stats(4, 30, alternative="greater", null_interval=(-0.2, 0.2)), None),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_data_that_neither_hypothesis_allows_are_pointed_out(result, left_out):
+    for text in (sentence(result).text, prose(result)):
+        assert ("opposite direction" in text) == bool(left_out)
+        assert not left_out or f"neither hypothesis allows {left_out}" in text
+
+
+def test_a_one_sided_rope_analysis_says_what_it_rules_out():
+    against = prose(ttest_from_stats(4.66, 78, alternative="less", rope=(-0.1, 0.1)))
+    assert "lies inside the ROPE was" not in against
+    assert "the probability inside the ROPE was less than .001" in against
+    along = prose(ttest_from_stats(1, 78, alternative="greater", rope=(-0.1, 0.1)))
+    assert "with δ < 0 ruled out in advance, the probability that δ lies inside" in along
+
+
+def test_the_data_paragraph_says_what_was_subtracted_and_left_out():
+    data = pd.DataFrame({"y": [4.0, 5, 6, 1, 2, 3, 9], "g": list("aaabbbc")})
+    text = prose(bayescheck.ttest("y", by="g", groups=("a", "b"), data=data, mu=1))
+    assert "with 1 subtracted from the difference between the means, the observed" in text
+    assert "Cohen’s d = 2.00" in text
+    assert "We left out one row in other groups." in text
+
+
+def test_labels_reach_formulas_and_terms():
+    teeth = bayescheck.example("tooth_growth")
+    result = bayescheck.regression("length ~ log(dose) * supplement", teeth)
+    labels = {"length": "growth", "dose": "mg", "supplement": "source", "VC": "acid", "log": "no"}
+    assert "the model growth ~ log(mg) * source predicts" in sentence(result, labels=labels).text
+    for table in blocks(result, Table, labels=labels):
+        assert cells(table)[-1][0] == "log(mg):source[T.acid]"
+
+
+def test_only_a_whole_name_in_a_formula_is_labelled():
+    labels = {"time": "T", "pre": "P", "a b": "C"}
+    assert label("reaction time ~ pre-test + `a b`:pre", labels) == "reaction time ~ pre-test + C:P"
 
 
 def test_text_and_figure_agree_where_the_null_is_favored():

@@ -41,7 +41,8 @@ def plot_prior_posterior(result: Any, *, ax: Axes | None = None, labels: Labels 
     # A large sample's posterior would be a bare line on the prior's scale.
     (lower, upper), null = posterior.equal_tailed, result.model.null_value
     reach = 3 * (upper - lower)
-    ax.set_xlim(*np.clip([min(lower, null) - reach, max(upper, null) + reach], *ax.get_xlim()))
+    widest = np.clip(ax.get_xlim(), *result.model.support)
+    ax.set_xlim(*np.clip([min(lower, null) - reach, max(upper, null) + reach], *widest))
     # A prior may be infinite at an end of its range.
     ax.set_ylim(
         0, 1.08 * max(_peak(result), min(np.quantile(curves.prior, 0.9), 3 * _peak(result)))
@@ -90,7 +91,7 @@ def plot_sequential(result: Any, *, ax: Axes | None = None, labels: Labels = Non
     ax.plot(path.n[shown], style.decades(path.log_bf10[shown]), **style.line(0))
     (last,) = ax.plot(path.n[-1], style.decades(result.log_bf10), "o", color=style.ACCENT)
     style.legend(ax, [(last, f"All data: {words(apa.favored(result.log_bf10))}")], "below")
-    style.evidence_axis(ax, "y", path.log_bf10)
+    style.evidence_axis(ax, "y", path.log_bf10, style.dwarfs(path.log_bf10, result.log_bf10))
     style.count_axis(ax.xaxis)
     return style.name_axes(ax, "Number of observations", style.BF10)
 

@@ -83,7 +83,7 @@ def plot_robustness(result: Any, *, ax: Axes | None = None, labels: Labels = Non
         for name, scale, log_bf, look in marks
     ]
     style.legend(ax, entries, "below", columns=2 if ax.get_position().width > 0.5 else 1)
-    style.evidence_axis(ax, "y", found.log_bf10)
+    style.evidence_axis(ax, "y", found.log_bf10, style.dwarfs(found.log_bf10, result.log_bf10))
     ax.set_xlim(left=0)
     name = f"width {found.parameter}" if len(found.parameter) == 1 else found.parameter
     return style.name_axes(ax, f"Prior {name}", style.BF10)

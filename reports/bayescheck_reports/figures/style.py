@@ -136,6 +136,11 @@ def decades(log_bf: Any) -> Any:
     return np.asarray(log_bf, dtype=float) / _LOG_10
 
 
+def dwarfs(log_bfs: Any, marked: float) -> bool:
+    """Say whether, on an even axis of these Bayes factors, the marked one would seem to be 1."""
+    return bool(np.abs(log_bfs).max() > 8 * max(abs(marked), _LOG_10))
+
+
 def evidence_axis(ax: Axes, which: Literal["x", "y"], log_bfs: Any, compress: bool = False) -> None:
     """Mark an axis of ``decades`` in Bayes factors, and shade the inconclusive ones.
 
