@@ -145,3 +145,20 @@ def test_all_subsets_states_its_limits(data):
     wide = {f"x{i}": column for i, column in enumerate(np.random.default_rng(1).random((22, 40)))}
     with pytest.raises(bc.InputError, match="at most 20 predictors"):
         bc.regression("x0 ~ " + " + ".join(list(wide)[1:]), wide, all_subsets=True)
+
+
+@pytest.mark.parametrize(
+    ("outcome", "values"),
+    [
+        ("post - pre", lambda post, pre: post - pre),
+        ("(post - pre)", lambda post, pre: post - pre),
+        ("(post + pre) / 2", lambda post, pre: (post + pre) / 2),
+        ("log(post) - log(pre)", lambda post, pre: np.log(post / pre)),
+        ("log((post + 1) / pre)", lambda post, pre: np.log((post + 1) / pre)),
+        ("-post^2", lambda post, pre: -(post**2)),
+    ],
+)
+def test_the_outcome_is_arithmetic_as_in_r(outcome, values):
+    post, pre, x = np.random.default_rng(1).lognormal(size=(3, 40))
+    found = bc.regression(f"{outcome} ~ x", {"post": post, "pre": pre, "x": x})
+    assert found.r2 == pytest.approx(np.corrcoef(values(post, pre), x)[0, 1] ** 2)

@@ -57,11 +57,23 @@ def disguise(formula: str, columns: list[str]) -> str:
         else:
             parts.append(re.sub(r"\s+", " ", match[0]).replace("^", "**"))
         position = match.end()
-    _refuse_idle_powers(parts)
+    _refuse_idle_powers(parts := _with_arithmetic_outcome(parts))
     text = re.sub(r"C\s*\(\s*v(\d+)_\s*\)", r" c\1_ ", "".join(parts))
     if "C" in text:
         raise InputError(f"In {formula!r}, C() must hold one column's name and nothing else.")
     return text
+
+
+def _with_arithmetic_outcome(parts: list[str]) -> list[str]:
+    """Read ``post - pre ~ x`` as R does. Formulaic would take pre out of the outcome's terms."""
+    tilde = parts.index("~") if "~" in parts else 0
+    depth = 0
+    for part in parts[:tilde]:
+        depth += (part.endswith("(") and part != "(") or (part == "(" and depth > 0)
+        depth -= part == ")" and depth > 0
+        if not depth and part[0] in "+-*/":
+            return ["I(", *parts[:tilde], ")", *parts[tilde:]]
+    return parts
 
 
 def _refuse_idle_powers(parts: list[str]) -> None:
