@@ -222,3 +222,15 @@ def test_one_nearly_normal_parameter_has_no_cross_terms_to_evaluate():
     draws = np.random.default_rng(1).normal(size=(400, 1))
     result = bridge_sampler(draws, log_posterior=lambda x: -(x[0] ** 2) / 2)
     assert result.logml == pytest.approx(np.log(2 * np.pi) / 2, abs=0.005)
+
+
+def test_angles_in_degrees_need_their_period():
+    def log_posterior(x):
+        return 2 * np.cos(np.radians(x[:, 0]))
+
+    degrees = np.degrees(np.random.default_rng(0).vonmises(0, 2, 4000)) % 360
+    options = {"param_types": "circular", "vectorized": True}
+    with pytest.raises(InputError, match="more than one turn"):
+        bridge_sampler(degrees, log_posterior, **options)
+    result = bridge_sampler(degrees, log_posterior, lb=0, ub=360, **options)
+    assert result.logml == pytest.approx(math.log(360 * special.i0(2)), abs=0.005)

@@ -105,7 +105,9 @@ class Transform:
             if kind not in PARAMETER_TYPES:
                 raise InputError(f"param_types must be among {PARAMETER_TYPES}, not {kind!r}.")
             _check_column(label, values, lower, upper)
-            block = _Interval(lower, upper) if kind == "real" else _circle(values, lower, upper)
+            block = (
+                _Interval(lower, upper) if kind == "real" else _circle(label, values, lower, upper)
+            )
             self._blocks.append(([column], block))
             self.labels.append(label)
         if weights:
@@ -131,9 +133,14 @@ class Transform:
         return rows, log_jacobian
 
 
-def _circle(values: Floats, lower: float, upper: float) -> _Circle:
+def _circle(label: str, values: Floats, lower: float, upper: float) -> _Circle:
     if np.isfinite(upper - lower):
         start, period = lower, upper - lower
+    elif np.ptp(values) > 2 * np.pi * (1 + 1e-4):
+        raise InputError(
+            f"The angle {label} spans {np.ptp(values):.4g}, more than one turn in radians. "
+            "Give its period with lb and ub, such as 0 and 360, or wrap its draws into one turn."
+        )
     else:
         start, period = -np.pi if values.min() < 0 else 0.0, 2 * np.pi
     direction = np.angle(np.exp(2j * np.pi * values / period).sum()) / (2 * np.pi)
