@@ -92,3 +92,13 @@ def test_a_failed_cell_keeps_its_row_and_reason():
 def test_a_bad_design_is_refused(change, message):
     with pytest.raises(InputError, match=message):
         run(**{"generators": GENERATORS, "analyses": ANALYSES, "sizes": 5, **change})
+
+
+@pytest.mark.parametrize("test", [stats.ttest_ind, stats.pearsonr, stats.cramervonmises_2samp])
+def test_any_scipy_test_gives_its_statistic_and_p_value(test):
+    def pair(rng, n):
+        return tuple(rng.normal(size=(2, n)))
+
+    (row,) = run_study({"g": pair}, {"t": test}, sizes=9, replications=1, workers=1).itertuples()
+    expected = test(*pair(np.random.default_rng(row.data_seed), 9))
+    assert (row.statistic, row.pvalue) == (expected.statistic, expected.pvalue)

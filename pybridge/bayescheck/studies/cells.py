@@ -13,6 +13,8 @@ from bayescheck.core.result import Result
 Value = str | int | float | None
 Row = dict[str, Value]
 
+_TEST_FIELDS = ("statistic", "pvalue", "df")
+
 
 class Place(NamedTuple):
     """Where a cell lies in the grid."""
@@ -84,8 +86,10 @@ def _keywords(analysis: Callable[..., Any]) -> Mapping[str, Any]:
 def _rows(found: Any) -> list[Row]:
     if isinstance(found, Result):
         records = found.records()
-    elif hasattr(found, "_asdict"):  # such as the results of scipy.stats
-        records = [found._asdict()]
+    elif hasattr(found, "statistic"):  # a test of scipy.stats, whose other fields vary
+        records = [{name: getattr(found, name) for name in _TEST_FIELDS if hasattr(found, name)}]
+    elif hasattr(found, "_asdict"):
+        records = [{key: item for key, item in found._asdict().items() if key[0] != "_"}]
     else:
         records = [dict(found) if isinstance(found, Mapping) else {"value": found}]
     return [{str(key): _value(key, item) for key, item in row.items()} for row in records] or [{}]
