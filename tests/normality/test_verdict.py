@@ -3,11 +3,15 @@
 import json
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
+from statsmodels.formula.api import ols, wls
 from statsmodels.stats.diagnostic import lilliefors
 
-from bayescheck import InputError, check_normality
+from bayescheck import InputError, check_normality, regression
+from bayescheck.normality.practical import Practical, extremes
+from bayescheck_reports import sentence
 
 
 def generator():
@@ -145,3 +149,87 @@ def test_pictures_are_in_the_datas_units():
     assert picture.densities["null"] == pytest.approx(expected, abs=5e-4)
     assert (picture.band_lower < picture.normal_line).all()
     assert (picture.normal_line < picture.band_upper).all()
+
+
+def quantiles(population, n):
+    return population.ppf(np.arange(0.5, n) / n)
+
+
+@pytest.mark.parametrize(
+    ("population", "n", "limits"),
+    [
+        (stats.beta(3, 6), 20_000, {}),
+        (stats.beta(3, 3), 1000, {}),
+        (stats.weibull_min(2.4), 20_000, {}),
+        (stats.gamma(1.5), 1000, {"max_skewness": 2, "max_excess_kurtosis": 7}),
+    ],
+)
+def test_one_hump_within_the_limits_is_never_called_not_normal(population, n, limits):
+    result = check_normality(quantiles(population, n), **limits)
+    assert result.verdict.conclusion == "inconclusive"
+    assert "within the limits" in result.verdict.summary
+    assert "by the models alone" in repr(result)
+    assert "within the limits" in sentence(result).text
+
+
+def test_two_clear_modes_are_not_excused_by_their_moments():
+    x = np.append(quantiles(stats.norm(), 600), quantiles(stats.norm(3.1), 400))
+    assert abs(stats.skew(x)) < 0.5 and abs(stats.kurtosis(x)) < 1
+    assert check_normality(x).verdict.conclusion == "not normal"
+
+
+def test_limits_that_no_skew_normal_passes_do_not_pass_skewed_data():
+    result = check_normality(quantiles(stats.expon(), 300), max_skewness=1, max_excess_kurtosis=1)
+    assert (result.verdict.conclusion, result.verdict.departure) == ("not normal", "right-skewed")
+    assert result.verdict.overruled_by
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_an_idle_predictor_does_not_make_a_likert_outcome_misfit(seed):
+    rng = np.random.default_rng(seed)
+    data = pd.DataFrame({"y": rng.normal(4, 1.1, 300).round().clip(1, 7), "x": rng.random(300)})
+    checks = [
+        check_normality("y ~ x", data=data),
+        check_normality(ols("y ~ x", data).fit()),
+        regression("y ~ x", data, check_normality=True).normality,
+    ]
+    assert {check.verdict.conclusion for check in checks} == {"practically normal"}
+    assert f"outcome has only {data['y'].nunique()} distinct" in checks[0].verdict.summary
+    data["y"] = rng.integers(2, size=300)
+    assert check_normality("y ~ x", data=data).verdict.conclusion == "not normal"
+
+
+def test_rows_of_zero_weight_are_dropped():
+    data = pd.DataFrame(generator().normal(size=(100, 2)), columns=["y", "x"])
+    result = check_normality(wls("y ~ x", data, weights=np.arange(100) >= 30).fit())
+    assert (result.source.rows_used, result.source.rows_dropped) == (70, 30)
+    assert not result.fit_check.misfit
+
+
+def test_a_small_skewed_sample_is_not_confidently_given_another_name():
+    samples = (np.random.default_rng(seed).lognormal(size=30) for seed in (0, 34))
+    verdicts = [check_normality(x).verdict for x in samples]
+    assert [v.departure for v in verdicts] == [
+        "right-skewed or bimodal",
+        "right-skewed or heavy-tailed",
+    ]
+    assert all("log transformation" in v.next_step for v in verdicts)
+    rising = np.repeat([4, 5, 6, 7], [2, 7, 9, 12])
+    assert check_normality(rising).verdict.departure == "piled at the ceiling"
+
+
+@pytest.mark.parametrize(
+    ("found", "written"),
+    [
+        ([(1 / 265_622, None), (1 / 1000, "upper")], ["< 0.001", "< 0.001"]),
+        ([(1 / 250, None), (1 / 200, "upper"), (2, None)], ["< 0.005", "2.00"]),
+        ([(5, None), (4300, None), (1000, "lower")], ["5.00", "> 4,000"]),
+        ([(5, None), (20, None)], ["5.00", "20.00"]),
+    ],
+)
+def test_a_range_with_a_bound_in_it_is_open_at_that_end(found, written):
+    values = [
+        Practical(log_bf=np.log(bf), bound=bound, mcse=None, probability=0.5, prior_probability=0.5)
+        for bf, bound in found
+    ]
+    assert [end.written_bf for end in extremes(values)] == written

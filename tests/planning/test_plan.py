@@ -119,3 +119,12 @@ def test_the_command_names_what_is_wrong(line, cause, capsys):
 def test_docstring_example():
     failed, attempted = doctest.testmod(sys.modules[plan.__module__])
     assert attempted > failed == 0
+
+
+def test_a_bayes_factor_that_the_verdict_sets_aside_is_not_counted_as_evidence():
+    limits = {"max_skewness": 1, "max_excess_kurtosis": 1}
+    found = plan(
+        "normality", 0.5, population="lognormal", n=400, replications=4, workers=1, **limits
+    )
+    assert found.design.h1_is_true
+    assert found.misleading == 0

@@ -55,12 +55,6 @@ class Design:
         return bool(np.linalg.norm(columns - basis @ (basis.T @ columns), axis=0).max() < 1e-7)
 
 
-def residuals(formula: str, data: Any) -> tuple[Floats, Source]:
-    """Return the residuals of a linear model on the complete rows, and the record of those."""
-    fitted = design(formula, data)
-    return fitted.residuals, fitted.source
-
-
 def looks_numeric(labels: Iterable[object]) -> bool:
     """Say whether any label starts like a number, so that categories may not be what is meant."""
     return any(re.match(r"[\W_]*\d", str(label)) for label in labels)

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any, Unpack, overload
 
 import numpy as np
@@ -36,7 +35,6 @@ from bayescheck.effects.regression_result import (
     compared,
 )
 from bayescheck.effects.sequential import SequentialPath, innovations, looks
-from bayescheck.normality.result import Subject
 
 
 def regression(
@@ -84,12 +82,10 @@ def regression(
     log_bf, error = compared(model, (rival.odds, rival.p) if rival else None)
     residuals, normality = fitted.residuals, None
     if check_normality:
+        from bayescheck.normality.selection import residuals_of
+
         # The rival may have dropped rows, so the formula alone would not give these residuals.
-        normality = replace(
-            bayescheck.check_normality(residuals, seed=seed),
-            subject=Subject(checked="residuals", name=formula),
-            source=fitted.source,
-        )
+        normality = bayescheck.check_normality(residuals_of(fitted, formula), seed=seed)
     return RegressionResult(
         log_bf10=log_bf,
         error=error,

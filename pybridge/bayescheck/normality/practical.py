@@ -2,7 +2,8 @@
 
 import functools
 import math
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -74,7 +75,8 @@ class Practical:
         return f"{'>' if self.bound else '='} {self._digits(abs(self.log_bf))}"
 
     def _digits(self, log_bf: float) -> str:
-        return format_bf(log_bf).removesuffix(".00" if self.bound else "")
+        written = format_bf(log_bf)
+        return re.sub(r"\.00$|(?<=^0\.00\d)0$", "", written) if self.bound else written
 
 
 @dataclass(frozen=True)
@@ -157,6 +159,25 @@ def practical_normality(
         probability=posterior_probability(value + prior_log_odds),
         prior_probability=prior,
     )
+
+
+def extremes(found: Sequence[Practical]) -> tuple[Practical, Practical]:
+    """Return the least and the most support for practical normality, where some are bounds.
+
+    A bound's true value may lie beyond every other, so it leaves that end open. If the other end is
+    such a bound too, it alone says all that is known.
+    """
+    least, most = (end(found, key=lambda practical: practical.log_bf) for end in (min, max))
+    if least.bound == "lower":
+        return least, least
+    if most.bound == "upper":
+        return most, most
+    bounds = {practical.bound for practical in found}
+    if "upper" in bounds and not least.bound:
+        least = replace(least, log_bf=-_rounded_down(-least.log_bf), bound="upper", mcse=None)
+    if "lower" in bounds and not most.bound:
+        most = replace(most, log_bf=_rounded_down(most.log_bf), bound="lower", mcse=None)
+    return least, most
 
 
 def _rounded_down(log_bf: float) -> float:

@@ -13,7 +13,7 @@ from bayescheck.normality.classical import NormalityTest
 from bayescheck.normality.hypotheses import NULL
 from bayescheck.normality.options import Options
 from bayescheck.normality.pictures import Digest, Picture, picture
-from bayescheck.normality.practical import Practical
+from bayescheck.normality.practical import Practical, extremes
 from bayescheck.normality.predictive import FitCheck
 from bayescheck.normality.robustness import Curves, OverallCurve, PriorCurve, vary_priors
 from bayescheck.normality.sample import Descriptives
@@ -97,8 +97,11 @@ class NormalityResult(Result):
     def practical_range(self) -> tuple[Practical, Practical] | None:
         """Return the least and the most support for practical normality along those curves."""
         found = [p for curve in self.overall_robustness() for p in curve.practical if p]
-        found.sort(key=lambda practical: practical.log_bf)
-        return (found[0], found[-1]) if found and self.practical else None
+        return extremes(found) if found and self.practical else None
+
+    def written_range(self) -> str:
+        """Return that range as ``"2.10 to > 1,000"``."""
+        return " to ".join(dict.fromkeys(end.written_bf for end in self.practical_range() or ()))
 
     def picture(self) -> Picture:
         """Return the histogram, fitted densities and Q–Q band, in the data's units."""
@@ -171,6 +174,7 @@ class NormalityResult(Result):
                 f"Practically normal ({self.options.limits}): probability "
                 f"{practical.prior_probability:.2f} before the data, "
                 f"{relation}{practical.probability:.{digits}g} after"
+                + (", by the models alone" if self.verdict.overruled_by else "")
             )
         return "\n".join(lines)
 
@@ -191,9 +195,8 @@ class NormalityResult(Result):
             for curve in self.robustness()
         ]
         blocks: list[str | Table] = [Table(["Prior varied", "Scale", "BF10"], rows)]
-        if ends := self.practical_range():
-            least, most = (end.written_bf for end in ends)
-            blocks.append(f"Over these priors the BF for practical normality is {least} to {most}.")
+        if written := self.written_range():
+            blocks.append(f"Over these priors the BF for practical normality is {written}.")
         return blocks
 
 

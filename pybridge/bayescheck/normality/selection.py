@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -13,6 +13,9 @@ from bayescheck.effects.columns import column_of, keys_of, labels_of
 from bayescheck.effects.descriptives import paired_columns
 from bayescheck.normality.result import Subject
 from bayescheck.normality.single import Sample
+
+if TYPE_CHECKING:
+    from bayescheck.effects.formula import Design
 
 MOST_CHECKS = 20_000
 
@@ -62,6 +65,8 @@ class _Column:
 
 def select(x: Any, by: Any, paired_with: Any, data: Any) -> Sample | Selection:
     """Return one sample, or one for each column and group."""
+    if isinstance(x, Sample):
+        return x
     if _is_fitted_model(x) or _is_formula(x, data):
         if by is not None or paired_with is not None:
             raise InputError("Residuals are checked as one sample. Put the grouping in the model.")
@@ -190,11 +195,11 @@ def _groups(groupings: dict[str, Any], x: Any, rows: int) -> list[tuple[Any, dic
 
 def _residuals(model: Any, data: Any) -> Sample:
     if isinstance(model, str):
-        from bayescheck.effects.formula import residuals
+        from bayescheck.effects.formula import design
 
         if data is None:
             raise InputError(f"The formula {model!r} needs data=, the frame that it refers to.")
-        return Sample(Subject(checked="residuals", name=model), *residuals(model, data))
+        return residuals_of(design(model, data), model)
     if not hasattr(model, "resid") or hasattr(model, "prsquared"):
         raise InputError(
             f"A {type(model.model).__name__} model does not assume normal residuals. "
@@ -204,8 +209,20 @@ def _residuals(model: Any, data: Any) -> Sample:
     name = getattr(model.model, "formula", None) or f"the model of {outcome}"
     # Weighted and generalised least squares assume that the whitened residuals are normal.
     values = as_numbers(getattr(model, "wresid", model.resid), "the residuals")
-    sample = _Column(
-        Subject(checked="residuals", name=str(name)), values, (outcome,), None
-    ).sample()
-    dropped = len(getattr(model.model.data, "missing_row_idx", ()))
-    return replace(sample, source=replace(sample.source, rows_dropped=dropped))
+    weights = getattr(model.model, "weights", 1.0)
+    # A row of weight 0 took no part in the fit, and its whitened residual is 0 whatever it holds.
+    values = np.where(np.asarray(weights) == 0, np.nan, values)
+    subject = Subject(checked="residuals", name=str(name))
+    sample = _Column(subject, values, (outcome,), None).sample()
+    dropped = sample.source.rows_dropped + len(getattr(model.model.data, "missing_row_idx", ()))
+    return replace(
+        sample,
+        source=replace(sample.source, rows_dropped=dropped),
+        outcome=getattr(model.model, "wendog", model.model.endog),
+    )
+
+
+def residuals_of(fitted: "Design", formula: str) -> Sample:
+    """Return the residuals of a linear model, on its complete rows."""
+    subject = Subject(checked="residuals", name=formula)
+    return Sample(subject, fitted.residuals, fitted.source, outcome=fitted.values[:, -1])

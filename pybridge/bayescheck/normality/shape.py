@@ -1,15 +1,16 @@
 """The sample's shape in its own terms, whatever the models say."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
+from bayescheck.core.types import Floats
 from bayescheck.engine.fit import Estimate
 from bayescheck.engine.points import Points, Rules
 
 _BOOTSTRAP_DRAWS = 1000
 _OUTER_SHARE = 0.2
-_PILE_SHARE = 0.1
 _MOST_DIP_POINTS = 5000
 
 
@@ -42,10 +43,10 @@ def describe_shape(rules: Rules, rng: np.random.Generator) -> Shape:
     return Shape(**Estimate.of_each(draws))
 
 
-def piled_end(points: Points) -> str | None:
-    """Name the end of the scale with a tenth of the data, and twice what any other value has."""
+def piled_end(points: Points, share: float = 0.1, lead: float = 2) -> str | None:
+    """Name the end of the scale that has this share of the data, and this lead on other values."""
     runner_up, most = np.sort(points.weight)[-2:]
-    if most < max(_PILE_SHARE * points.size, 2 * runner_up, 3):
+    if most < max(share * points.size, lead * runner_up, 3):
         return None
     return {0: "floor", points.x.size - 1: "ceiling"}.get(int(points.weight.argmax()))
 
@@ -72,3 +73,13 @@ def _outer_counts(points: Points) -> tuple[float, float]:
     # Rounded scores lie equally far out on both sides, give or take floating-point error.
     radius = max(float(outer) * (1 - 1e-9), 1e-300)
     return points.weight[offsets >= radius].sum(), points.weight[offsets <= -radius].sum()
+
+
+def unrounded(residuals: Floats, step: float) -> Floats:
+    """Spread sorted residuals over the outcome's rounding step.
+
+    A weak predictor turns each tied outcome into a tight cluster, which would pass for a mode.
+    """
+    # Multiples of the golden ratio fill an interval evenly, however few of them are taken.
+    offsets = np.arange(residuals.size) * (math.sqrt(5) - 1) / 2 % 1 - 0.5
+    return np.sort(residuals + step * offsets)

@@ -1,31 +1,37 @@
 """The normality check of one sample, from its numbers to its result."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+import numpy as np
 
 from bayescheck.core.sample import Source
 from bayescheck.core.types import Floats
 from bayescheck.engine.fit import log_bayes_factor
-from bayescheck.engine.points import Rules
+from bayescheck.engine.points import Points, Rules
 from bayescheck.normality.averaging import average
 from bayescheck.normality.classical import classical_tests
+from bayescheck.normality.departure import Findings
 from bayescheck.normality.evidence import run_models
 from bayescheck.normality.hypotheses import NULL, prior_probabilities
 from bayescheck.normality.options import Options
 from bayescheck.normality.pictures import digest
 from bayescheck.normality.predictive import check_fit
 from bayescheck.normality.result import NormalityResult, Subject
-from bayescheck.normality.sample import collapsed, describe, standardised
-from bayescheck.normality.shape import describe_shape
-from bayescheck.normality.verdict import Findings, reach_verdict
+from bayescheck.normality.sample import Scaled, collapsed, describe, standardised
+from bayescheck.normality.shape import describe_shape, unrounded
+from bayescheck.normality.verdict import not_continuous, reach_verdict
+
+_WIDEST_STEP = 1.5  # in SDs
 
 
 @dataclass(frozen=True)
 class Sample:
-    """Numbers that are ready to be checked: none is missing."""
+    """Numbers that are ready to be checked: none is missing. Residuals have an ``outcome``."""
 
     subject: Subject
     values: Floats
     source: Source
+    outcome: Floats | None = None
 
 
 def check_sample(sample: Sample, options: Options) -> NormalityResult:
@@ -40,29 +46,29 @@ def check_sample(sample: Sample, options: Options) -> NormalityResult:
         name: log_bayes_factor(fits[name], fits[NULL]) for name in alternatives if name in fits
     }
     overall = average(models, runs, options.limits, sampling)
-    practical = fit_check = None
-    if overall:
-        winner = max(models, key=overall.probabilities.__getitem__)
-        practical, fit_check = overall.practical, check_fit(winner, fits[winner], rules.exact)
-
     descriptives = describe(scaled, rules.exact)
     shape = describe_shape(rules, sampling.generator("shape"))
-    findings = Findings(
-        descriptives=descriptives,
-        limits=options.limits,
-        practical=practical,
-        shape=shape,
-        fit_check=fit_check,
-        fits=fits,
-        points=rules.exact,
-    )
+    practical, fit_check, verdict = None, None, not_continuous(descriptives)
+    if overall:
+        winner = max(models, key=overall.probabilities.__getitem__)
+        seen, outcome_values = _without_rounding(sample, scaled, rules.exact, options.standardize)
+        practical, fit_check = overall.practical, check_fit(winner, fits[winner], seen)
+        findings = Findings(
+            descriptives=descriptives,
+            limits=options.limits,
+            shape=shape,
+            fit_check=fit_check,
+            fits=fits,
+            points=seen,
+        )
+        verdict = reach_verdict(findings, practical, outcome_values)
     # Two levels beyond the finest that was needed leave room for the robustness curves' priors.
     kept = rules.at(max(run.posterior.level for run in runs.values()) + 2)
     units = (scaled.center, scaled.scale) if options.standardize else (0.0, 1.0)
     return NormalityResult(
         subject=sample.subject,
         source=sample.source,
-        verdict=reach_verdict(findings),
+        verdict=verdict,
         practical=practical,
         log_bf10={name: factors[name][0] if name in fits else None for name in alternatives},
         mcse={name: factors[name][1] if name in fits else None for name in alternatives},
@@ -79,3 +85,16 @@ def check_sample(sample: Sample, options: Options) -> NormalityResult:
         options=options,
         sample=digest(rules.exact, kept, *units),
     )
+
+
+def _without_rounding(
+    sample: Sample, scaled: Scaled, points: Points, standardize: bool
+) -> tuple[Points, int | None]:
+    """Return the points to judge the fit by, and how many values a rounded outcome has."""
+    levels = np.unique(() if sample.outcome is None else sample.outcome)
+    if not 1 < levels.size <= sample.values.size / 2:
+        return points, None
+    # Where the predictors leave a spread narrower than the step, clusters are no mere rounding.
+    step = min(float(np.median(np.diff(levels))) / scaled.scale, _WIDEST_STEP)
+    spread = replace(scaled, z=unrounded(scaled.z, step))
+    return collapsed(spread, str(sample.subject), standardize), levels.size

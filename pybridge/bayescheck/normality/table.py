@@ -112,7 +112,7 @@ class NormalityTable(Result):
         if all(check.stored_robustness for check in self.checks):
             header.append("BF normal, other priors")
             for row, check in zip(rows, self.checks, strict=True):
-                row.append(" to ".join(end.written_bf for end in check.practical_range() or ()))
+                row.append(check.written_range())
         note = f"BF normal is the Bayes factor for practical normality: {self.options.limits}."
         if any(map(_is_flagged, self.checks)):
             note += "\n* The models miss something, so the verdict follows the data's own shape."

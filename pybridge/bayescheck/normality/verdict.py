@@ -7,18 +7,18 @@ from typing import Literal
 
 from bayescheck.core.evidence import INCONCLUSIVE, strength
 from bayescheck.engine.fit import ModelFit
-from bayescheck.engine.points import Points
+from bayescheck.normality.departure import Findings, departures, is_one_hump
 from bayescheck.normality.hypotheses import HYPOTHESES, NULL
-from bayescheck.normality.practical import Limits, Practical
+from bayescheck.normality.practical import Practical
 from bayescheck.normality.predictive import FitCheck
 from bayescheck.normality.sample import Descriptives
-from bayescheck.normality.shape import Shape, has_dip, piled_end
+from bayescheck.normality.shape import Shape
 
 Conclusion = Literal["practically normal", "not normal", "inconclusive", "not continuous"]
 
-# Two normals fitted to flat data lie about 3.4 SDs apart, so that alone shows no second mode.
-_CLEAR_SEPARATION = 3.7
 _FEW_VALUES = 10
+# With fewer observations the bootstrap sees too little of the tails to vouch for them.
+_ENOUGH_TO_VOUCH = 200
 
 _LOOK = "Look at the histogram and the Q–Q plot before choosing a model."
 _ORDINAL = "Use an ordinal or count model, or a rank-based test."
@@ -53,31 +53,25 @@ class Verdict:
         return f"{self.summary} {self.next_step}"
 
 
-@dataclass(frozen=True, kw_only=True)
-class Findings:
-    """What the verdict rests on."""
-
-    descriptives: Descriptives
-    limits: Limits
-    practical: Practical | None
-    shape: Shape
-    fit_check: FitCheck | None
-    fits: Mapping[str, ModelFit]
-    points: Points
+def not_continuous(data: Descriptives) -> Verdict:
+    """Return the verdict on a sample whose ties make a model's evidence infinite."""
+    return Verdict(
+        conclusion="not continuous",
+        departure=None,
+        summary=f"Not continuous, so not normal: {data.commonest_count:,} of {data.n:,} values "
+        f"equal {data.commonest_value:.10g} ({data.distinct:,} distinct values in all).",
+        next_step="Use an ordinal, count or zero-inflated model, or a rank-based test.",
+    )
 
 
-def reach_verdict(findings: Findings) -> Verdict:
-    """Lead with practical normality, name the departure, and suggest a next step."""
-    data, practical, check = findings.descriptives, findings.practical, findings.fit_check
-    if check is None:
-        return Verdict(
-            conclusion="not continuous",
-            departure=None,
-            summary=f"Not continuous, so not normal: {data.commonest_count:,} of {data.n:,} values "
-            f"equal {data.commonest_value:.10g} ({data.distinct:,} distinct values in all).",
-            next_step="Use an ordinal, count or zero-inflated model, or a rank-based test.",
-        )
+def reach_verdict(
+    findings: Findings, practical: Practical | None, outcome_values: int | None = None
+) -> Verdict:
+    """Lead with practical normality, name the departure, and suggest a next step.
 
+    ``outcome_values`` counts the distinct values of the outcome whose residuals were checked.
+    """
+    data, check = findings.descriptives, findings.fit_check
     log_bf, bf = (practical.log_bf, practical.favoured_bf) if practical else (0.0, "")
     weight, side = strength(log_bf), "for" if log_bf > 0 else "against"
     evidence = f"{weight} evidence {side} practical normality (BF {bf})"
@@ -85,15 +79,24 @@ def reach_verdict(findings: Findings) -> Verdict:
     overruled_by: Literal["fit", "shape"] | None = None
     departure, beyond = None, _moment_beyond_limit(findings)
     is_against = weight != INCONCLUSIVE and log_bf < 0
-    # A Bayes factor between models that all miss something cannot vouch for the normal one.
-    if is_against or check.misfit or beyond == "clearly":
-        conclusion, departure = "not normal", _departure(findings, check)
+    # The models stand in for shapes that they lack, so their evidence can be wrong either way.
+    if (is_against or check.misfit) and _is_within_limits(findings):
+        conclusion, overruled_by = "inconclusive", "shape" if is_against else "fit"
+        doubt = f"the models give {evidence}" if is_against else "no model fits"
+        sentences = [
+            f"Inconclusive: {doubt}, but the sample's own shape is within the limits "
+            f"({_moments(findings.shape)}) and shows no clear second mode."
+        ]
+        next_step = "Look at the histogram, and confirm the analysis with a robust method."
+    elif is_against or check.misfit or beyond == "clearly":
+        names = departures(findings)
+        conclusion, departure = "not normal", " or ".join(names) or None
         lead = f"Not normal: {evidence}."
         if not is_against:
             overruled_by = "fit" if check.misfit else "shape"
             lead = "Not normal, by the sample's own shape, which the models miss."
         sentences = [lead, _description(departure, findings.shape)]
-        next_step = _NEXT_STEPS.get(departure or "", _LOOK)
+        next_step = " ".join(_NEXT_STEPS[name] for name in names) or _LOOK
     elif beyond and weight != INCONCLUSIVE:
         conclusion, overruled_by = "inconclusive", "shape"
         sentences = [
@@ -116,8 +119,10 @@ def reach_verdict(findings: Findings) -> Verdict:
         next_step = "Methods that assume normality are reasonable."
 
     sentences.append(_model_sentence(check, findings.fits, conclusion))
-    if data.distinct <= _FEW_VALUES and data.n >= 2 * data.distinct:
-        sentences.append(f"There are only {data.distinct} distinct values.")
+    distinct = outcome_values or data.distinct
+    if distinct <= _FEW_VALUES and data.n >= 2 * distinct:
+        subject = "The outcome has" if outcome_values else "There are"
+        sentences.append(f"{subject} only {distinct} distinct values.")
         next_step = _ORDINAL if conclusion == "not normal" else f"{next_step} {_ALSO_ORDINAL}"
     return Verdict(
         conclusion=conclusion,
@@ -142,43 +147,15 @@ def _moment_beyond_limit(findings: Findings) -> Literal["clearly", "probably"] |
     return "probably" if beyond else None
 
 
-def _departure(findings: Findings, check: FitCheck) -> str | None:
-    """Name the shape from the data, and let a model's name stand only where it fits."""
+def _is_within_limits(findings: Findings) -> bool:
+    """Say whether the sample itself is practically normal, by a bootstrap SD to spare."""
     shape, limits = findings.shape, findings.limits
-    if check.misfit and (end := piled_end(findings.points)):
-        return f"piled at the {end}"
-    if _shows_several_modes(findings, check):
-        return "multimodal" if check.misfit else "bimodal"
-
-    skewness, tail = shape.skewness, shape.right_tail_share
-    # Where a symmetric Student-t wins, the tails themselves must be lopsided.
-    symmetric_wins = check.model == "heavy_tailed"
-    least = 0 if check.model == "skewed" and not check.misfit else limits.skewness
-    if skewness.lower > 0 and skewness.median > least and (tail.lower > 0.55 or not symmetric_wins):
-        return "right-skewed"
-    if (
-        skewness.upper < 0
-        and skewness.median < -least
-        and (tail.upper < 0.45 or not symmetric_wins)
-    ):
-        return "left-skewed"
-    if shape.excess_kurtosis.lower > limits.excess_kurtosis:
-        return "heavy-tailed"
-    if check.misfit:
-        return None
-    if symmetric_wins:
-        return "heavy-tailed"
-    return "flat-topped or bimodal" if shape.excess_kurtosis.median < 0 else None
-
-
-def _shows_several_modes(findings: Findings, check: FitCheck) -> bool:
-    summary = findings.fits[check.model].summary
-    if summary["modes"].mean < 1.9:
-        return False
-    if has_dip(findings.points):
-        return True
-    distance = summary["upper_mean"].median - summary["lower_mean"].median
-    return not check.misfit and distance > _CLEAR_SEPARATION * summary["sigma"].median
+    moments = (shape.skewness, limits.skewness), (shape.excess_kurtosis, limits.excess_kurtosis)
+    return (
+        findings.descriptives.n >= _ENOUGH_TO_VOUCH
+        and all(abs(moment.median) + moment.sd < limit for moment, limit in moments)
+        and is_one_hump(findings)
+    )
 
 
 def _description(departure: str | None, shape: Shape) -> str:

@@ -130,13 +130,14 @@ class NormalityDesign:
     def _side(self, seed: int, job: tuple[int, int]) -> int:
         """Return 1 for compelling evidence of practical normality, -1 against it, or else 0."""
         rng = np.random.default_rng([seed, *job])
-        practical = bayescheck.check_normality(
+        check = bayescheck.check_normality(
             POPULATIONS[self.population].draw(rng, job[0], self.effect or 0.0),
             max_skewness=self.max_skewness,
             max_excess_kurtosis=self.max_excess_kurtosis,
             target_error=_TARGET_ERROR,
             seed=int(rng.integers(2**31)),
-        ).practical
+        )
+        practical = None if check.verdict.overruled_by else check.practical
         if practical is None or abs(practical.log_bf) < math.log(self.threshold):
             return 0
         # A bound settles only the side that it bounds away from 1.
