@@ -21,6 +21,7 @@ from bayescheck_reports.document import Document, Text, parse_blocks, parse_text
 from bayescheck_reports.figures.drawing import Drawing, Panel
 from bayescheck_reports.references import References
 from bayescheck_reports.settings import Settings
+from bayescheck_reports.template_cache import TemplateCache
 from bayescheck_reports.writers.inline import words
 
 TEMPLATES = Path(__file__).with_name("templates")
@@ -139,6 +140,7 @@ def _environment_of(folder: Path | None) -> jinja2.Environment:
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         extensions=["jinja2.ext.do"],
+        bytecode_cache=None if folder else TemplateCache(),
     )
     environment.filters |= {function.__name__: function for function in _FORMATS}
     environment.filters |= {

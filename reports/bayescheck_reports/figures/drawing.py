@@ -4,10 +4,12 @@ import io
 import math
 import string
 import textwrap
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self
 
 import bayescheck_reports
+from bayescheck_reports.figures.png import png
 from bayescheck_reports.names import Labels
 
 if TYPE_CHECKING:
@@ -15,6 +17,7 @@ if TYPE_CHECKING:
 
 WIDTH = 6.5
 
+_DPI = 300
 _LEGEND_CHARACTERS = 100
 _STYLE = {
     "font.size": 9,
@@ -23,14 +26,7 @@ _STYLE = {
     "xtick.labelsize": 8,
     "ytick.labelsize": 8,
     "text.hinting": "none",
-    "pdf.fonttype": 42,
     "svg.hashsalt": "bayescheck",
-    "savefig.dpi": 300,
-}
-_NO_DATES: dict[str, dict[str, Any]] = {
-    "svg": {"Date": None},
-    "pdf": {"CreationDate": None},
-    "png": {},
 }
 
 
@@ -109,19 +105,29 @@ class Drawing:
         ConstrainedLayoutEngine().execute(figure)
         return figure
 
-    def image(self, image_format: str) -> bytes:
-        """Return an SVG, PDF or 300-dpi PNG file that holds no date."""
-        import matplotlib.style
-        from matplotlib.text import Text
-
-        content = io.BytesIO()
-        with matplotlib.style.context(["default", _STYLE]):
-            figure = self.figure()
-            if any(len(text.get_fontfamily()) > 1 for text in figure.findobj(Text)):
-                # A fallback font may not be TrueType, which is all that type 42 can embed.
-                matplotlib.rcParams["pdf.fonttype"] = 3
-            figure.savefig(content, format=image_format, metadata=_NO_DATES[image_format])
+    def svg(self) -> str:
+        """Return an SVG file that holds no date, with its letters as outlines."""
+        content = io.StringIO()
+        with _own_style():
+            self.figure().savefig(content, format="svg", dpi=_DPI, metadata={"Date": None})
         return content.getvalue()
+
+    def png(self) -> bytes:
+        """Return a 300-dpi PNG file."""
+        from matplotlib.backends.backend_agg import FigureCanvasAgg
+
+        with _own_style():
+            figure = self.figure()
+            figure.set_dpi(_DPI)
+            canvas = FigureCanvasAgg(figure)
+            canvas.draw()
+        return png(canvas.buffer_rgba(), _DPI)
+
+
+def _own_style() -> AbstractContextManager[None]:
+    import matplotlib.style
+
+    return matplotlib.style.context(["default", _STYLE])
 
 
 def _has_offset(ax: Any) -> bool:

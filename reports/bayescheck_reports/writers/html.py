@@ -63,7 +63,7 @@ def _block(block: Block, paper: str) -> str:
         body = _table(block, paper)
         style = ' class="long"' if len(block.rows) > layout.SHORT_TABLE else ""
     else:
-        image = base64.b64encode(block.drawing.image("svg")).decode()
+        image = base64.b64encode(block.drawing.svg().encode()).decode()
         alt = escape(inline.plain(block.alt))
         body = f'<img alt="{alt}" src="data:image/svg+xml;base64,{image}">'
     caption = f"<figcaption><b>{escape(block.label)}</b><i>{_text(block.title)}</i></figcaption>"

@@ -5,7 +5,7 @@ import re
 
 from bayescheck_reports import fonts
 from bayescheck_reports.document import Block, Document, Figure, Heading, Paragraph, Table, Text
-from bayescheck_reports.writers import inline, layout
+from bayescheck_reports.writers import inline, layout, pdf
 
 _PREAMBLE = r"""\usepackage[margin=1in]{geometry}
 \usepackage{iftex,array,booktabs,longtable,graphicx,setspace}
@@ -96,7 +96,7 @@ class _Writer:
 
     def _figure(self, figure: Figure) -> str:
         name = f"{self.folder}/figure-{len(self.figures) + 1}.pdf"
-        self.figures[name] = figure.drawing.image("pdf")
+        self.figures[name] = pdf.figure_file(figure.drawing)
         alt = inline.latex_characters(inline.plain(figure.alt))
         return rf"\includegraphics[width=\linewidth,alt={{{alt}}}]{{{name}}}"
 

@@ -6,6 +6,7 @@ import typst
 
 from bayescheck.core.errors import InputError
 from bayescheck_reports.document import Block, Document, Heading, Paragraph, Table, Text
+from bayescheck_reports.figures.drawing import Drawing
 from bayescheck_reports.writers import inline, layout
 
 _PREAMBLE = """
@@ -54,6 +55,21 @@ def files(document: Document, stem: str) -> tuple[bytes, dict[str, bytes]]:
         return _compiled(source, system_fonts=True), {}
 
 
+def figure_file(drawing: Drawing) -> bytes:
+    """Return one figure, in the PDF version that LaTeX includes without a warning.
+
+    Matplotlib's own PDF takes longer to embed a font than to draw the figure.
+    """
+    source = f"#set page(width: auto, height: auto, margin: 0pt)\n#{_image(drawing)}"
+    return typst.compile(
+        source.encode(), ignore_system_fonts=True, pdf_standards="1.5", timestamp=0
+    )
+
+
+def _image(drawing: Drawing, options: str = "") -> str:
+    return f'image(bytes({_literal(drawing.svg())}), format: "svg", {options})'
+
+
 def _compiled(source: bytes, system_fonts: bool) -> bytes:
     try:
         return typst.compile(
@@ -75,8 +91,7 @@ def _block(block: Block, paper: str) -> str:
     if isinstance(block, Table):
         body, is_long = _table(block, paper), len(block.rows) > layout.SHORT_TABLE
     else:
-        image, alt = _literal(block.drawing.image("svg").decode()), inline.plain(block.alt)
-        body = f'image(bytes({image}), format: "svg", width: 100%, alt: {_literal(alt)})'
+        body = _image(block.drawing, f"width: 100%, alt: {_literal(inline.plain(block.alt))}")
         is_long = False
     parts = (_literal(block.label), _text(block.title), body, _text(block.note))
     return f"#exhibit({', '.join(parts)}, {str(is_long).lower()})"

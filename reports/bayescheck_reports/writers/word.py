@@ -49,26 +49,27 @@ def files(document: Document, stem: str) -> tuple[bytes, dict[str, bytes]]:
     word = _blank(document)
     for block in document.blocks:
         if isinstance(block, Heading):
-            heading = _fill(word.add_paragraph(style=f"Heading {block.level}"), block.text)
+            heading = _fill(_add_paragraph(word, f"Heading {block.level}"), block.text)
             heading.paragraph_format.page_break_before = block.new_page
         elif isinstance(block, Paragraph):
-            paragraph = _fill(word.add_paragraph(style=_PARAGRAPH_STYLES[block.style]), block.text)
+            paragraph = _fill(_add_paragraph(word, _PARAGRAPH_STYLES[block.style]), block.text)
             paragraph.paragraph_format.keep_with_next = block.style == "lead"
         else:
-            label = word.add_paragraph(style="Caption")
+            label = _add_paragraph(word, "Caption")
             label.add_run(block.label).bold = True
             label.paragraph_format.space_before = Pt(6)
-            _fill(word.add_paragraph(style="Caption"), block.title, italic=True)
+            _fill(_add_paragraph(word, "Caption"), block.title, italic=True)
             if isinstance(block, Table):
                 _add_table(word, block, document.paper)
             else:
                 _add_figure(word, block, document.paper)
-            _fill(word.add_paragraph(style="Note"), block.note)
+            _fill(_add_paragraph(word, "Note"), block.note)
     return _without_dates(word), {}
 
 
 def _blank(document: Document) -> Any:
     word: Any = docx.Document()
+    _drop_unused(word)
     properties = word.core_properties
     properties.title = inline.plain(document.title)[:255]
     properties.author = properties.comments = ""
@@ -91,6 +92,23 @@ def _blank(document: Document) -> Any:
     return word
 
 
+def _drop_unused(word: Any) -> None:
+    """Drop the default file's table styles and Word 2007 copy: 700 kB to search and to compress."""
+    styles = word.styles.element
+    for style in styles.xpath("w:style[@w:type='table' and w:tblStylePr]"):
+        styles.remove(style)
+    for key, relation in list(word.part.rels.items()):
+        if relation.reltype.endswith("/stylesWithEffects"):
+            del word.part.rels[key]
+
+
+def _add_paragraph(word: Any, style: str) -> Any:
+    """Name the style by its id, as python-docx would search every style twice."""
+    paragraph = word.add_paragraph()
+    paragraph._p.style = style.replace(" ", "")
+    return paragraph
+
+
 def _fill(paragraph: Any, text: Text, italic: bool = False) -> Any:
     for span in text:
         font = paragraph.add_run(span.text).font
@@ -105,9 +123,9 @@ def _fill(paragraph: Any, text: Text, italic: bool = False) -> Any:
 
 
 def _add_figure(word: Any, figure: Figure, paper: str) -> None:
-    paragraph = word.add_paragraph(style="Picture")
+    paragraph = _add_paragraph(word, "Picture")
     paragraph.paragraph_format.keep_with_next = bool(figure.note)
-    image = io.BytesIO(figure.drawing.image("png"))
+    image = io.BytesIO(figure.drawing.png())
     picture = paragraph.add_run().add_picture(image, width=Inches(layout.line_inches(paper)))
     picture._inline.attrib.update({f"dist{edge}": "0" for edge in "TBLR"})
     picture._inline.docPr.set("descr", inline.plain(figure.alt))
