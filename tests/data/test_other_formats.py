@@ -47,6 +47,16 @@ def test_a_sheet_with_a_title_margins_merged_cells_and_numbers_as_text(tmp_path)
         assert frame["group"].tolist() == list("aabb")
 
 
+@pytest.mark.parametrize("doses", [("10 mg", "20 mg"), (10, 20)])
+def test_a_merged_cell_names_a_group_but_is_not_many_observations(tmp_path, doses):
+    rows = [["dose", "score"], [doses[0], 1], [None, 2], [doses[1], 3], [None, 4]]
+    path = workbook(tmp_path / "a.xlsx", ["A2:A3", "A4:A5"], Data=rows)
+    for frame in (read_data(path, "score", labels="dose"), read_data(path)):
+        assert frame["dose"].tolist() == [str(dose) for dose in doses for _ in "12"]
+    with pytest.raises(InputError, match=r"merged down into row 3|no numbers"):
+        read_data(path, "dose")
+
+
 @pytest.mark.parametrize("cell", ["#DIV/0!", datetime.date(2024, 1, 2), True, "2,5"])
 def test_a_cell_that_is_no_number_is_refused_with_its_row(tmp_path, cell):
     path = workbook(tmp_path / "a.xlsx", Data=[[], ["x"], [1.5], [0.5], [cell]])
@@ -95,6 +105,7 @@ def test_spss(tmp_path):
     assert_array_equal(read["agree"], [1, 5, NAN, NAN])
     assert read["sex"].tolist() == ["F", "M", "F", "3"]
     assert read["name"].fillna("?").tolist() == ["a", "?", "b", "c"]
+    assert_array_equal(read_data(path, "agree", missing="yes")["agree"], [1, NAN, NAN, NAN])
     assert read_data(path, rows="2:3")["sex"].tolist() == [2, 1]
     with pytest.raises(InputError, match="2024-01-02"):
         read_data(path, "day")
@@ -113,6 +124,14 @@ def test_stata(tmp_path, version):
     assert_array_equal(frame["score"], SCORE)
     assert frame["arm"].tolist() == ["placebo", "drug"] * 2
     assert read_data(path, "arm")["arm"].tolist() == [0, 1, 0, 1]
+
+
+@pytest.mark.parametrize("suffix", ["dta", "parquet"])
+def test_a_missing_code_matches_in_single_precision(tmp_path, suffix):
+    frame = pd.DataFrame({"x": np.array([1.5, 99.9], np.float32)})
+    (frame.to_stata if suffix == "dta" else frame.to_parquet)(path := tmp_path / f"a.{suffix}")
+    assert_array_equal(read_data(path, "x", missing=99.9)["x"], [1.5, NAN])
+    assert read_data(path, labels="x", missing=99.9)["x"].isna().tolist() == [False, True]
 
 
 def test_parquet(tmp_path):

@@ -82,6 +82,13 @@ LAYOUTS = {
     "note": "id,score\n1,0.5\n2,-1.25\n3,2\nNote. Scores are raw\n",
     "padded note": "id,score\n1,0.5\n2,-1.25\n3,2\n,\nCollected in spring,\n",
     "older Qualtrics": "StartDate,EndDate,score\nStart,End,How?\n,,0.5\n,,-1.25\n,,2\n",
+    "Qualtrics option": "StartDate,EndDate,score\nAnfang,Ende,1\n,,0.5\n,,-1.25\n,,2\n",
+    "Qualtrics, no dates": "ResponseId,score\nResponse ID,1\nR_1,0.5\nR_2,-1.25\nR_3,2\n",
+    "SurveyMonkey": "Respondent ID,Start Date,End Date,score\n,,,1\n7,,,0.5\n8,,,-1.25\n9,,,2\n",
+    "no survey": "Start date,End date,score\nMay,June,0.5\nMay,July,-1.25\nJune,July,2\n",
+    "first dates missing": "Start date,End date,score\n,,0.5\n2024-01-01,,-1.25\n,,2\n",
+    "prose with a row's commas": 'id,note,score\nA,"a, b\nc, d",0.5\nB,,-1.25\nC,,2\n',
+    "a list over two lines": 'id,note,score\n1,"a,b\nc,d",0.5\n2,,-1.25\n3,,2\n',
     "someone called Max": "name,score\nAda,0.5\nBo,-1.25\nMax,2\n",
     "a condition called total": "scale,score\ntotal,0.5\nverbal,-1.25\ntotal,2\n",
     "times of day": "start time,score\n2024-01-01 10:00,0.5\n2024-01-01 11:00,-1.25\nNA,2\n",
@@ -125,6 +132,8 @@ SETTLED = [
     ("id,x\n1,1\n2,3\n3,8\n,4\n", "Row 5 .*mean or total", {"rows": ":4"}, [1, 3, 8]),
     ("id,x\n1,1\n2,3\n\nOther,\n7,9\n", "Row 5 .*another table", {"rows": ":3"}, [1, 3]),
     ("id,x\n1,1\n2,3\nthe end\n", "Row 4 .*1 cell", {"rows": ":3"}, [1, 3]),
+    ("y,x\nHow old?,1\n22,3\n23,4\n25,5\n", "Row 2 .*--rows 3:", {"rows": "3:"}, [3, 4, 5]),
+    ("y,x\nHow old?,1\n22,3\n23,4\n25,5\n", "--rows 2:", {"rows": "2:"}, [1, 3, 4, 5]),
     ("id,x\n1,1\n2,inf\n", "infinite.*row 3", {"missing": "inf"}, [1, NAN]),
     ("id,x\n1,1\n2,#DIV/0!\n", "'#DIV/0!'", {"missing": "#DIV/0!"}, [1, NAN]),
     ("т,x\nа,1\nЃ,2\n".encode("cp1251"), "--encoding", {"encoding": "cp1251"}, [1, 2]),
@@ -162,6 +171,10 @@ def test_a_first_row_that_reads_two_ways_is_refused(read, content, options, expe
         ("id,x\n1,0.5\n2,1,25\n3,2\n", "Row 3 .*3 cell"),
         ("id,x,y\n1,5,6\n2,7\n3,8,9\n", "Row 3 .*2 cell"),
         ('x,note\n1,a\n2,"\n3,b\n4,c\n', "quotation mark in row 3"),
+        ('id,note,x\n1,ok,2\n2,"great,3\n3,"bad,4\n4,x,6\n', "quotation mark in row 3"),
+        ('id,note,x\r1,ok,2\r2,"a,3\r3,b,\r4,c",6\r5,d,7', "quotation mark in row 3"),
+        ('g\tx\nctl\t2\n"\t3\n"\t4\ntrt\t6\n', "quotation mark in row 3"),
+        ('x\tg\n2\tctl\n3\t"\n4\t"\n6\ttrt\n', "quotation mark in row 3"),
         ("id;x\n1;0,5\n2;1.25\n3;2,5\n", "'1.25'.*row 3.*one notation"),
         ("id,x\n1,0.04\n2,5%\n3,0.1\n", "'5%'.*row 3"),
         ("id,x\n1,2024-01-05\n2,2024-01-06\n", "no numbers"),
@@ -213,6 +226,27 @@ def test_missing_codes_match_by_value(read):
     frame = read(content, "x", labels="g", missing=[-99, "R"])
     assert_array_equal(frame["x"], [NAN, NAN, 1.5, NAN])
     assert frame["g"].isna().tolist() == [True, False, False, True]
+
+
+@pytest.mark.parametrize("codes", ["4,5", "4 5", "4, 5", "4;5", "4,R"])
+def test_a_list_of_missing_codes_is_refused(read, codes):
+    with pytest.raises(InputError, match="--missing 4 --missing"):
+        read("x\n1\n4\n4.5\n5\n", "x", missing=codes)
+
+
+def test_a_missing_code_may_hold_commas_and_spaces(read):
+    frame = read("g;x\nno;3, 4\nyes;3\nno;-9,9\n", missing=["3, 4", "-9,9", "no answer"])
+    assert_array_equal(frame["x"], [NAN, 3, NAN])
+    assert frame["g"].notna().all()
+
+
+def test_a_full_stop_is_no_group(read):
+    assert read("g,x\nm,1\n.,2\n", labels="g")["g"].isna().tolist() == [False, True]
+
+
+def test_a_column_of_words_is_refused_with_the_files_row(read):
+    with pytest.raises(InputError, match=r"'ctl' \(2 times, first in row 2\)"):
+        as_numbers(read("g,x\nctl,1\nctl,2\n")["g"], "g")
 
 
 def test_an_undeclared_code_is_pointed_out(read):

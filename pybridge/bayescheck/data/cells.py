@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 
 # A group can be called "null" or "none"; a number cannot.
-MISSING_LABELS = ("", "NA", "N/A", "n/a", "NaN", "nan", "<NA>", "#N/A", "#NULL!")
-MISSING_NUMBERS = (*MISSING_LABELS, ".", "na", "NAN", "NULL", "null", "None")
+MISSING_LABELS = ("", ".", "NA", "N/A", "n/a", "NaN", "nan", "<NA>", "#N/A", "#NULL!")
+MISSING_NUMBERS = (*MISSING_LABELS, "na", "NAN", "NULL", "null", "None")
 
 UNITS = "%$€£¥"
 MINUS_SIGNS = "−–‒‐‑－"

@@ -11,8 +11,9 @@ import pyarrow.compute as pc
 from bayescheck.core.errors import InputError
 from bayescheck.core.types import Floats
 from bayescheck.data import cells
+from bayescheck.data.missing import numeric_codes, value_of
 from bayescheck.data.names import loose
-from bayescheck.data.notation import NotNumbers, NumberParser, all_boolean, matches, times_in
+from bayescheck.data.notation import NotNumbers, NumberParser, all_boolean, times_in
 from bayescheck.data.table import Column, Options, RowNumbers
 
 _USUAL_CODES = {sign * code for sign in (-1, 1) for code in (99, 999, 9999, 99999)}
@@ -46,9 +47,12 @@ class ColumnReader:
         if len(set(named.values())) < len(named):
             named = {code: f"{text} ({code})" for code, text in named.items()}
         missing = {_label(code) for code in self.options.missing}
+        codes = numeric_codes(self.column, self.options.missing)
         levels = [_label(level) for level in coded.dictionary.to_pylist()]
         shown = [
-            None if {level, named.get(level)} & missing else _label(named.get(level, level))
+            None
+            if {level, named.get(level)} & missing or (codes and value_of(level) in codes)
+            else _label(named.get(level, level))
             for level in levels
         ]
         if self.options.wanted:
@@ -66,8 +70,7 @@ class ColumnReader:
         try:
             values = self._doubles()
         except NotNumbers as refusal:
-            has_numbers = matches(self._text(()), "^[^a-zA-Z]*[0-9]").any()
-            return self.labels(), refusal if has_numbers else None
+            return self.labels(), refusal
         if self._is_boolean():
             return pd.Series(values).astype("boolean" if np.isnan(values).any() else bool), None
         self._warn_of_codes(values)
@@ -75,7 +78,7 @@ class ColumnReader:
         return pd.Series(values.astype(np.int64) if whole else values), None
 
     def _doubles(self) -> Floats:
-        codes = self._numeric_codes()
+        codes = numeric_codes(self.column, self.options.missing)
         if self._stores_numbers():
             values = self.column.values.to_numpy(dtype=float, na_value=np.nan)
             # R's NA is a signalling NaN, on which NumPy's arithmetic warns.
@@ -83,7 +86,22 @@ class ColumnReader:
         else:
             parser = NumberParser(self.name, self.rows, self.options.decimal, self.hint, codes)
             values = parser.parse(self._text(cells.MISSING_NUMBERS))
-        return np.where(np.isin(values, codes), np.nan, values) if codes else values
+        if codes:
+            values = np.where(np.isin(values, codes), np.nan, values)
+        if self.column.merged_rows:
+            self._refuse_merged(values)
+        return values
+
+    def _refuse_merged(self, values: Floats) -> None:
+        if (repeated := np.isin(self.rows, self.column.merged_rows) & ~np.isnan(values)).any():
+            first = int(repeated.argmax())
+            cell = self.column.values[first].as_py()
+            raise NotNumbers(
+                f"Column {self.name!r} holds {cell} in a cell merged down into row "
+                f"{self.rows[first]}, which can be one observation or one for each row. Unmerge "
+                "the cells, and put the number in each row that it counts for.",
+                _label(cell),
+            )
 
     def _warn_of_codes(self, values: Floats) -> None:
         """Point out a -99 or 999 that lies far from every other value."""
@@ -122,15 +140,6 @@ class ColumnReader:
             text = pa.chunked_array(pa.array(strings, pa.large_string(), from_pandas=True))
         codes = pa.array([*missing, *self.options.missing], text.type)
         return pa.chunked_array([_cleaned(chunk, codes) for chunk in text.chunks], text.type)
-
-    def _numeric_codes(self) -> list[float]:
-        codes = []
-        for code in self.options.missing:
-            try:
-                codes.append(float(code.replace(",", ".").replace("−", "-")))
-            except ValueError:
-                continue
-        return codes
 
 
 def _cleaned(chunk: pa.Array, codes: pa.Array) -> pa.Array:

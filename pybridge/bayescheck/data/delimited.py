@@ -13,7 +13,6 @@ from typing import TextIO
 import charset_normalizer
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.csv
 
 from bayescheck.core.errors import InputError
@@ -21,6 +20,7 @@ from bayescheck.data import cells
 from bayescheck.data.dialect import NO_DELIMITER, SPACES, find_delimiter, split
 from bayescheck.data.grid import Batch, grid_table
 from bayescheck.data.layout import PREVIEW_ROWS, Layout, find_layout
+from bayescheck.data.quotes import refuse_open_quotes
 from bayescheck.data.table import Options, Table
 
 _BLOCK_BYTES = 4 * 2**20
@@ -163,7 +163,7 @@ class _Batches:
                 rows = np.arange(count + 1, (count := count + batch.num_rows) + 1)
                 skipped = np.array(self.skipped, dtype=np.int64)
                 rows += np.searchsorted(skipped - np.arange(skipped.size), rows, side="right")
-                self._refuse_open_quotes(rows, batch)
+                refuse_open_quotes(rows, batch, self.delimiter, self.layout.rows)
                 yield rows, batch
                 if rows.size and rows[-1] >= self.layout.rows.stop:
                     return
@@ -189,19 +189,3 @@ class _Batches:
         if "UTF8" in str(error):
             return "The file is not UTF-8 text throughout. Name its --encoding, such as cp1252."
         return "A row is longer than 4 MB. Look for a quotation mark that is never closed."
-
-    def _refuse_open_quotes(self, rows: np.ndarray, batch: pa.RecordBatch) -> None:
-        """A stray quotation mark swallows the following rows into one cell, without any error."""
-        for column in batch.columns:
-            if b"\n" not in column.buffers()[2].to_pybytes():
-                continue
-            for index in pc.indices_nonzero(pc.match_substring(column, "\n")).to_pylist():
-                inner = [line.split(self.delimiter) for line in column[index].as_py().splitlines()]
-                like_rows = sum(
-                    len(row) == self.width and any(map(cells.is_number, row)) for row in inner[1:]
-                )
-                if int(rows[index]) in self.layout.rows and 2 * like_rows >= len(inner):
-                    raise InputError(
-                        f"A quotation mark in row {rows[index]} is not closed, and takes in the "
-                        "rows after it. Remove or close it."
-                    )

@@ -6,16 +6,19 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from bayescheck.data.footers import (
-    TAIL_ROWS,
-    Row,
-    as_rows,
-    find_interruption,
-    refuse_summary_rows,
-    rows_before,
-)
+from bayescheck.data.footers import TAIL_ROWS, as_rows, find_interruption, rows_before
 from bayescheck.data.layout import Layout
-from bayescheck.data.table import LAST_ROW, Column, Options, RowNumbers, Table, check_size
+from bayescheck.data.summaries import refuse_marked_rows, refuse_subtotals
+from bayescheck.data.table import (
+    LAST_ROW,
+    Column,
+    Loaded,
+    Options,
+    Row,
+    RowNumbers,
+    Table,
+    check_size,
+)
 
 Batch = tuple[RowNumbers, pa.RecordBatch]
 
@@ -31,7 +34,7 @@ def grid_table(
     header = layout.header + [""] * width
     names = [" ".join(header[i].split()) or f"column{i + 1}" for i in range(width)]
 
-    def load(positions: list[int]) -> tuple[RowNumbers, list[Column]]:
+    def load(positions: list[int]) -> Loaded:
         numbers, kept, count = [], [], 0
         tail: list[Row] = []
         interruption = None
@@ -39,18 +42,19 @@ def grid_table(
             start, stop = np.searchsorted(rows, [layout.rows.start, layout.rows.stop])
             rows, batch = _without_empty_rows(rows[start:stop], batch[start:stop])
             check_size(count := count + rows.size, len(positions))
+            refuse_subtotals(rows, batch, positions)
             numbers.append(rows)
             kept.append(batch.select(positions))
             tail = [*tail, *as_rows(rows[-TAIL_ROWS:], batch[-TAIL_ROWS:])][-TAIL_ROWS:]
             interruption = interruption or find_interruption(rows, batch)
         if not count:
-            return np.empty(0, np.int64), []
+            return Loaded(np.empty(0, np.int64), [])
         rows, table = np.concatenate(numbers), pa.Table.from_batches(kept)
-        if options.rows is None or options.rows.stop > LAST_ROW:
-            refuse_summary_rows(tail, positions)
-            end = rows_before(interruption, rows, table)
-            rows, table = rows[:end], table[:end]
-        return rows, [Column(column) for column in table.columns]
+        if options.rows and options.rows.stop <= LAST_ROW:
+            return Loaded(rows, list(map(Column, table.columns)))
+        refuse_marked_rows(tail, positions)
+        end = rows_before(interruption, rows, table)
+        return Loaded(rows[:end], list(map(Column, table[:end].columns)), tail)
 
     return Table(names, load, decimal_hint, layout.header_row)
 

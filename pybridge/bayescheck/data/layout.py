@@ -7,6 +7,7 @@ from itertools import takewhile
 from bayescheck.core.errors import InputError
 from bayescheck.data.cells import is_number, is_value
 from bayescheck.data.names import loose
+from bayescheck.data.surveys import refuse_second_header, survey_rows
 from bayescheck.data.table import LAST_ROW, Options
 
 PREVIEW_ROWS = 200
@@ -36,7 +37,9 @@ def find_layout(preview: list[list[str]], options: Options) -> Layout:
     else:
         header_row, first = options.header, options.header + 1
     header = rows.get(header_row, [])
-    first += _survey_rows(header, [rows.get(first, []), rows.get(first + 1, [])])
+    first += survey_rows(header, [rows.get(first, []), rows.get(first + 1, [])])
+    if header_row and not (options.rows and options.rows.start > 1):
+        refuse_second_header({n: row for n, row in rows.items() if n >= first}, options.missing)
     asked = options.rows or range(first, LAST_ROW)
     return Layout(header, header_row, range(max(first, asked.start), asked.stop))
 
@@ -113,12 +116,3 @@ def _counts_up(top: list[str], below: list[list[str]]) -> bool:
     fractions = any(is_number(c) and not c.lstrip("-").isdecimal() for row in below for c in row)
     years = numbers[0] >= 1900 and numbers[-1] <= 2100
     return years or not top[0] or (fractions and numbers[-1] - numbers[0] < len(numbers))
-
-
-def _survey_rows(header: list[str], following: list[list[str]]) -> int:
-    """Count Qualtrics's extra header rows: the questions and, in a CSV, their identifiers."""
-    for count, row in enumerate(following, 1):
-        if any(cell.startswith(('{"ImportId"', "{'ImportId'")) for cell in row):
-            return count
-    exported = {"startdate", "enddate"} <= set(map(loose, header))
-    return int(exported and any(following[0]) and not any(map(is_value, following[0])))

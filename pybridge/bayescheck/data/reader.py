@@ -6,13 +6,16 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from bayescheck.core.errors import InputError
 from bayescheck.data.columns import ColumnReader
 from bayescheck.data.formats import STANDARD_INPUT, opened
+from bayescheck.data.missing import refuse_lists
 from bayescheck.data.names import position_of
+from bayescheck.data.summaries import refuse_computed_rows
 from bayescheck.data.table import Options, Table, row_range
 
 Names = str | Iterable[str]
@@ -70,10 +73,13 @@ def read_data(
     file = os.fspath(file)
     with opened(file, options) as table:
         positions = _positions(table, options.wanted)
-        numbers, stored = table.load(positions)
+        loaded = table.load(positions)
+    numbers, stored = loaded.rows, loaded.columns
+    nothing = f"There are no observations in {'those rows of ' if rows else ''}{file}."
     if not numbers.size:
-        raise InputError(f"There are no observations in {'those rows of ' if rows else ''}{file}.")
+        raise InputError(nothing)
 
+    refuse_lists(stored, options)
     names = table.names if options.wanted else _distinct(table.names)
     content, refusals = {}, {}
     for order, position in enumerate(positions):
@@ -87,6 +93,11 @@ def read_data(
             refusals[name] = (refusal.value, str(refusal))
         if not (_is_unnamed(name) and values.isna().all()):
             content[name] = values
+    if not content:
+        raise InputError(nothing)
+    if loaded.tail:
+        measured = [np.asarray(v, float) for v in content.values() if v.dtype in (float, np.int64)]
+        refuse_computed_rows(loaded.tail, numbers, measured)
     frame = pd.DataFrame(content)
     # Arrow keeps the memory that it frees, and the analysis that follows needs it.
     pa.default_memory_pool().release_unused()

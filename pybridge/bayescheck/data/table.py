@@ -1,7 +1,7 @@
 """What the readers of every format share: the user's options, and a file's columns as stored."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from bayescheck.core.errors import InputError
 
 RowNumbers = NDArray[np.int64]
+Row = tuple[int, list[str]]
 
 LAST_ROW = 10**12  # The end of a range that has none.
 MAX_ROWS = 50_000_000
@@ -50,14 +51,25 @@ class Column:
 
     values: pa.ChunkedArray | pd.Series
     value_labels: Mapping[float, str] = field(default_factory=dict)
+    # The rows that repeat the cell above, because a sheet merges them with it.
+    merged_rows: Sequence[int] = ()
+
+
+@dataclass(frozen=True)
+class Loaded:
+    """Some columns with their row numbers. ``tail`` has the last rows, if they may be summaries."""
+
+    rows: RowNumbers
+    columns: list[Column]
+    tail: list[Row] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
 class Table:
-    """An opened file. ``load`` returns the row numbers, and the columns at the given positions."""
+    """An opened file. ``load`` returns the columns at the given positions."""
 
     names: list[str]
-    load: Callable[[list[int]], tuple[RowNumbers, list[Column]]]
+    load: Callable[[list[int]], Loaded]
     # The decimal mark that the file as a whole suggests, or "?" where a point may group thousands.
     decimal_hint: str | None = None
     header_row: int | None = None
@@ -88,11 +100,11 @@ def typed_table(
     """Describe a file with named and typed columns, whose rows count from 1."""
     options.refuse("header", "delimiter", kind="a file that stores its columns' names and types")
 
-    def load_rows(positions: list[int]) -> tuple[RowNumbers, list[Column]]:
+    def load_rows(positions: list[int]) -> Loaded:
         columns = load(positions)
         kept = slice(options.rows.start - 1, options.rows.stop - 1) if options.rows else slice(None)
         rows = np.arange(1, len(columns[0].values) + 1)
         check_size(rows.size, len(columns))
-        return rows[kept], [Column(c.values.iloc[kept], c.value_labels) for c in columns]
+        return Loaded(rows[kept], [Column(c.values.iloc[kept], c.value_labels) for c in columns])
 
     return Table([name.strip() for name in names], load_rows)

@@ -1,6 +1,7 @@
 """Excel and OpenDocument workbooks."""
 
 import zipfile
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache, partial
@@ -15,7 +16,7 @@ from bayescheck.core.errors import InputError
 from bayescheck.data.grid import Batch, grid_table
 from bayescheck.data.layout import PREVIEW_ROWS, find_layout
 from bayescheck.data.sheets import choose
-from bayescheck.data.table import Options, Table, check_size
+from bayescheck.data.table import Loaded, Options, Table, check_size
 
 MAX_UNPACKED_BYTES = 2 * 10**9
 
@@ -46,10 +47,12 @@ def open_workbook(path: Path, options: Options) -> Table:
         for row in sheet.to_python(skip_empty_area=False, preserve_errors=True)
     ]
     # A group's name is often typed once, in a cell merged down the group's rows.
+    merged = defaultdict(list)
     for (top, left), (bottom, _) in [] if is_open_document else sheet.merged_cell_ranges:
-        if top < len(grid) and left < len(grid[top]) and grid[top][left][:1].isalpha():
-            for row in grid[top + 1 : bottom + 1]:
+        if top < len(grid) and left < len(grid[top]):
+            for number, row in enumerate(grid[top + 1 : bottom + 1], top + 2):
                 row[left] = grid[top][left]
+                merged[left].append(number)
     margin = sheet.start[1] if sheet.start else 0
     grid = [row[margin:] for row in grid]
     layout = find_layout(grid[: PREVIEW_ROWS + (options.header or 0)], options)
@@ -62,7 +65,15 @@ def open_workbook(path: Path, options: Options) -> Table:
         yield np.arange(1, len(grid) + 1), pa.record_batch(columns, names=names)
 
     table = grid_table(layout, len(grid[0]), batches, options)
-    return replace(table, part=f"sheet {sheet.name}" if len(sheets) > 1 else None)
+
+    def load(positions: list[int]) -> Loaded:
+        loaded = table.load(positions)
+        marked = zip(loaded.columns, positions, strict=False)
+        return replace(
+            loaded, columns=[replace(c, merged_rows=merged[margin + p]) for c, p in marked]
+        )
+
+    return replace(table, load=load, part=f"sheet {sheet.name}" if len(sheets) > 1 else None)
 
 
 def _text(cell: Any, options: Options) -> str:
