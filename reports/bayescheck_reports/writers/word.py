@@ -1,6 +1,8 @@
 """Word through python-docx, with named styles that an author can restyle."""
 
+import copy
 import io
+import itertools
 import zipfile
 from typing import Any
 
@@ -140,25 +142,39 @@ def _add_table(word: Any, table: Table, paper: str) -> None:
     padding = {"w": str(round(20 * layout.CELL_PADDING)), "type": "dxa"}
     margins = _element("tblCellMar", _element("left", **padding), _element("right", **padding))
     grid._tbl.tblPr.insert_element_before(margins, "w:tblLook")
-    style, last = word.styles["Table Text"].style_id, len(table.rows)
+    last, patterns = len(table.rows), dict[object, Any]()
     for index, texts in enumerate((table.header, *table.rows)):
-        row = grid.add_row()
-        flags = ("cantSplit", "tblHeader") if index == 0 else ("cantSplit",)
-        row._tr.get_or_add_trPr().extend(map(_element, flags))
         edges = ("top", "bottom") if index == 0 else ("bottom",) if index == last else ()
-        for cell, text, side in zip(row.cells, texts, columns.sides, strict=True):
-            if edges:
-                rules = (_element(edge, val="single", sz="4", color="000000") for edge in edges)
-                cell._tc.get_or_add_tcPr().append(_element("tcBorders", *rules))
-            if index == 0:
-                cell.vertical_alignment = WD_ALIGN_VERTICAL.BOTTOM
-            paragraph = _fill(cell.paragraphs[0], text)
-            paragraph._p.style = style
-            paragraph.alignment = getattr(WD_ALIGN_PARAGRAPH, side.upper())
-            is_kept = last <= layout.SHORT_TABLE or not 2 <= index < last - 1
-            paragraph.paragraph_format.keep_with_next = is_kept
-            for run in paragraph.runs:
-                run.font.size = Pt(columns.points)
+        is_kept = last <= layout.SHORT_TABLE or not 2 <= index < last - 1
+        look = edges, is_kept, tuple(tuple(span.styles for span in text) for text in texts)
+        if look not in patterns:
+            patterns[look] = _add_row(grid, texts, columns, edges, is_kept)
+            continue
+        # Copying a row that looks the same is several times faster than formatting a new one.
+        grid._tbl.append(row := copy.deepcopy(patterns[look]))
+        for run, span in zip(row.xpath(".//w:r"), itertools.chain(*texts), strict=True):
+            run.text = span.text
+
+
+def _add_row(
+    grid: Any, texts: tuple[Text, ...], columns: layout.Columns, edges: tuple[str, ...], kept: bool
+) -> Any:
+    row, is_header = grid.add_row(), "top" in edges
+    flags = ("cantSplit", "tblHeader") if is_header else ("cantSplit",)
+    row._tr.get_or_add_trPr().extend(map(_element, flags))
+    for cell, text, side in zip(row.cells, texts, columns.sides, strict=True):
+        if edges:
+            rules = (_element(edge, val="single", sz="4", color="000000") for edge in edges)
+            cell._tc.get_or_add_tcPr().append(_element("tcBorders", *rules))
+        if is_header:
+            cell.vertical_alignment = WD_ALIGN_VERTICAL.BOTTOM
+        paragraph = _fill(cell.paragraphs[0], text)
+        paragraph._p.style = "TableText"
+        paragraph.alignment = getattr(WD_ALIGN_PARAGRAPH, side.upper())
+        paragraph.paragraph_format.keep_with_next = kept
+        for run in paragraph.runs:
+            run.font.size = Pt(columns.points)
+    return row._tr
 
 
 def _element(name: str, *children: Any, **attributes: str) -> Any:
