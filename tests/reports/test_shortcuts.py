@@ -1,25 +1,14 @@
 """The faster ways of making a report give what the plain ways would."""
 
-import io
 
 import docx
 import jinja2
 import numpy as np
-import pytest
-from PIL import Image
 
 import bayescheck
 from bayescheck_reports.document import Table, characters
-from bayescheck_reports.figures.png import png
 from bayescheck_reports.template_cache import TemplateCache
 from reports.reading import blocks
-
-
-def test_a_png_holds_its_pixels_and_resolution():
-    pixels = np.random.default_rng(1).integers(256, size=(5, 7, 4), dtype=np.uint8)
-    image = Image.open(io.BytesIO(png(pixels, 300)))
-    assert np.array_equal(image, pixels)
-    assert image.info["dpi"] == pytest.approx((300, 300), abs=0.01)
 
 
 def test_every_word_paragraph_has_its_named_style(saved, tmp_path):

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self
 
 import bayescheck_reports
-from bayescheck_reports.figures.png import png
 from bayescheck_reports.names import Labels
 
 if TYPE_CHECKING:
@@ -114,14 +113,11 @@ class Drawing:
 
     def png(self) -> bytes:
         """Return a 300-dpi PNG file."""
-        from matplotlib.backends.backend_agg import FigureCanvasAgg
-
+        content = io.BytesIO()
         with _own_style():
-            figure = self.figure()
-            figure.set_dpi(_DPI)
-            canvas = FigureCanvasAgg(figure)
-            canvas.draw()
-        return png(canvas.buffer_rgba(), _DPI)
+            quick = {"compress_level": 2}
+            self.figure().savefig(content, format="png", dpi=_DPI, pil_kwargs=quick)
+        return content.getvalue()
 
 
 def _own_style() -> AbstractContextManager[None]:
