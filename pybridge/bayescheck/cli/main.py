@@ -15,6 +15,7 @@ from types import ModuleType
 from typing import Any, NoReturn
 
 from bayescheck.cli import output
+from bayescheck.cli.parser import OptionParser
 from bayescheck.core.errors import InputError, suggestion
 from bayescheck_stan.errors import StanError
 
@@ -32,11 +33,9 @@ examples:
 """
 
 
-class _Parser(argparse.ArgumentParser):
+class _Parser(OptionParser):
     def __init__(self, **options: Any) -> None:
         super().__init__(formatter_class=argparse.RawDescriptionHelpFormatter, **options)
-        # Before Python 3.14 argparse takes -1e-3 and -inf for options.
-        self._negative_number_matcher = re.compile(r"-(\.?\d|inf$)")
 
     def error(self, message: str) -> NoReturn:
         self.exit(BAD_INPUT, f"{self.prog}: error: {message}\nSee `{self.prog} --help`.\n")
