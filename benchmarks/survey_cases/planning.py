@@ -92,5 +92,5 @@ def cases():
         {"pingouin": lambda: [pg.ttest(*sample("skewed", 80).reshape(2, -1)) for _ in range(500)]},
     )
     yield Case(
-        "thesis_study", "one replication", lambda: bc.thesis_study(replications=1, progress=False)
+        "thesis_study", "2 replications", lambda: bc.thesis_study(replications=2, progress=False)
     )

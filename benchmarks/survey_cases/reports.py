@@ -18,7 +18,7 @@ title: Results
 ---
 ```{r, echo = FALSE, dpi = 300, fig.width = 6.5, fig.height = 3}
 test <- BayesFactor::ttestBF(formula = y ~ g, data = d)
-report::report_text(test)
+report::report(test)
 boxplot(y ~ g, d)
 plot(density(BayesFactor::posterior(test, iterations = 4000, progress = FALSE)[, "delta"]))
 curve(dcauchy(x, 0, sqrt(0.5)), add = TRUE)
@@ -56,11 +56,7 @@ def documents():
         "sentence",
         "a t-test",
         lambda: bayescheck_reports.sentence(bc.ttest("y", by="g", data=frame)),
-        {
-            "report": InR(
-                "report::report_text(BayesFactor::ttestBF(formula = y ~ g, data = d))", d=frame
-            )
-        },
+        {"report": InR("report::report(BayesFactor::ttestBF(formula = y ~ g, data = d))", d=frame)},
     )
 
 

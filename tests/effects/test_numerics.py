@@ -8,6 +8,8 @@ from hypothesis import strategies as st
 from scipy import integrate, stats
 
 import bayescheck as bc
+from bayescheck.effects.correlation_model import CorrelationModel
+from bayescheck.effects.posterior import quantile_function
 
 
 def test_reference_cases(cases):
@@ -95,3 +97,18 @@ def test_spike_holds_the_null_s_probability():
     assert np.trapezoid(result.densities.posterior, result.densities.effect) == pytest.approx(
         1, 1e-3
     )
+
+
+@given(st.floats(-0.8, 0.8), st.integers(3, 3000), st.floats(0.01, 20))
+def test_the_one_sided_correlation_series_is_within_its_error_of_quadrature(r, n, kappa):
+    model = CorrelationModel(r, float(n), kappa)
+    found, error = model.log_bf("greater")
+    expected, quadrature_error = model.log_evidence([(0.0, 1.0)])
+    assert abs(found - expected) <= error + quadrature_error + 1e-9
+
+
+@pytest.mark.parametrize(("k", "n"), [(0, 5), (3, 10), (999, 1000), (40_000_000, 10**8)])
+def test_quantiles_match_a_beta_posteriors(k, n):
+    probabilities, exact = np.array([1e-4, 0.005, 0.3, 0.5, 0.975]), stats.beta(k + 1, n - k + 1)
+    found = quantile_function(bc.binomial(k, n).model)(probabilities)
+    assert found == pytest.approx(exact.ppf(probabilities), abs=1e-6 * exact.std())

@@ -146,3 +146,11 @@ def test_refusals_name_the_cause(call, cause):
 def test_docstring_examples(name):
     failed, attempted = doctest.testmod(importlib.import_module(f"bayescheck.effects.{name}"))
     assert attempted > failed == 0
+
+
+def test_a_one_sided_result_says_when_the_data_point_the_other_way():
+    opposed = bc.ttest_from_stats(4.66, 78, alternative="less", rope=(-0.1, 0.1))
+    assert "opposite direction" in repr(opposed)
+    assert "Spike and slab" not in repr(opposed)
+    assert not bc.ttest_from_stats(4.66, 78, alternative="greater").is_opposed
+    assert not bc.ttest_from_stats(0.3, 78, alternative="less").is_opposed

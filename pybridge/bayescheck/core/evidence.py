@@ -7,6 +7,7 @@ from bayescheck.core.errors import InputError
 # Jeffreys's categories, as Lee and Wagenmakers name them; the weakest is not called evidence.
 _STRENGTHS = ((100, "extreme"), (30, "very strong"), (10, "strong"), (3, "moderate"))
 INCONCLUSIVE = "inconclusive"
+LOG_MODERATE = math.log(_STRENGTHS[-1][0])
 
 
 def strength(log_bf: float) -> str:

@@ -1,6 +1,7 @@
 """Users' columns as numbers, and the record of where they came from."""
 
 import contextlib
+import functools
 import hashlib
 import numbers
 import re
@@ -83,11 +84,17 @@ def as_numbers(values: Any, name: str) -> Floats:
     return array
 
 
+def without_missing(*columns: Floats) -> tuple[Floats, ...]:
+    """Drop the rows in which any column is missing. With none, these are the arrays themselves."""
+    missing = functools.reduce(np.logical_or, map(np.isnan, columns))
+    return tuple(column[~missing] for column in columns) if missing.any() else columns
+
+
 def observed(values: Any, default_name: str) -> tuple[Floats, Source]:
     """Return a column without its missing values, and the record of that."""
     name = name_of(values, default_name)
     column = as_numbers(values, name)
-    kept = column[~np.isnan(column)]
+    (kept,) = without_missing(column)
     return kept, Source(
         columns=(name,),
         rows_used=kept.size,

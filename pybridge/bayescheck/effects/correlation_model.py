@@ -17,6 +17,7 @@ from bayescheck.effects.quadrature import ROUNDING
 # On one number these are several times quicker than NumPy's functions.
 _FOR_NUMBERS: tuple[Any, ...] = (math.log, math.lgamma, cython_special.hyp2f1["double"])
 _FOR_ARRAYS = (np.log, special.gammaln, special.hyp2f1)
+_SERIES_TERMS, _SERIES_TOLERANCE, _POCH_ERROR = 120, 1e-7, 1e-10
 
 
 @dataclass(frozen=True)
@@ -53,14 +54,18 @@ class CorrelationModel(EffectModel):
         return -2 * _log_cosh(u)
 
     def point_null_log_bf(self, alternative: Alternative) -> tuple[Numbers, Numbers]:
-        if alternative != "two-sided":
-            return super().point_null_log_bf(alternative)
         r, n, kappa = np.broadcast_arrays(self.r, self.n, self.kappa)
-        easy = has_closed_form(r, n, kappa)
         log_bf, error = np.empty(r.shape), np.empty(r.shape)
-        log_bf[easy], error[easy] = closed_form(r[easy], n[easy], kappa[easy])
-        rest = CorrelationModel(r[~easy], n[~easy], kappa[~easy])
-        log_bf[~easy], error[~easy] = rest.log_evidence([self.support])
+        if alternative == "two-sided":
+            easy = has_closed_form(r, n, kappa)
+            log_bf[easy], error[easy] = closed_form(r[easy], n[easy], kappa[easy])
+        else:
+            sign = 1 if alternative == "greater" else -1
+            log_bf[...], error[...] = positive_series(sign * self.r, self.n, self.kappa)
+            easy = error < _SERIES_TOLERANCE
+        if not easy.all():
+            rest = CorrelationModel(r[~easy], n[~easy], kappa[~easy])
+            log_bf[~easy], error[~easy] = rest.log_evidence(self.regions(alternative, None))
         return log_bf, error
 
 
@@ -79,6 +84,29 @@ def closed_form(r: Numbers, n: Numbers, kappa: Numbers) -> tuple[Numbers, Number
     power = (2 * a - c) * log((1 - r) * (1 + r))
     log_bf = ratio + log(hyp2f1(a, a, c, r * r)) + power
     return log_bf, 1e-9 + ROUNDING * (largest + abs(power))
+
+
+def positive_series(r: Numbers, n: Numbers, kappa: Numbers) -> tuple[Numbers, Numbers]:
+    """Return log BF for ρ > 0 and its error, which is large or NaN where the series will not do.
+
+    With m = (n − 1)/2 + 1/κ, the Bayes factor is the sum over k of
+    [Γ((n − 1 + k)/2) / Γ((n − 1)/2)]² (2r)^k / k! × B((k + 1)/2, m) / B(1/2, 1/κ).
+    """
+    m, square, sums, last = (n - 1) / 2 + 1 / kappa, r * r, [], 0.0
+    with np.errstate(all="ignore"):
+        for parity in (0, 1):
+            total = term = 1.0
+            for k in range(parity, _SERIES_TERMS, 2):
+                term = term * (square * (n + (k - 1)) ** 2 / ((k + 2) * (2 * m + (k + 1))))
+                total = total + term
+            sums.append(total)
+            last = last + term / total
+        even = sums[0] / special.poch(m, 0.5)
+        odd = sums[1] * 2 * r * special.poch((n - 1) / 2, 0.5) ** 2 / (m * math.sqrt(math.pi))
+        # The odd terms cancel the even ones where r < 0, and what is left out may fall slowly.
+        error = (_POCH_ERROR + 10 * last / (1 - square)) * abs(even / (even + odd))
+        log_bf = np.log((even + odd) * special.poch(1 / kappa, 0.5))
+        return log_bf, error + ROUNDING * abs(log_bf)
 
 
 def _log_cosh(x: Numbers) -> Floats:

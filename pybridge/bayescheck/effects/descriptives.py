@@ -1,5 +1,6 @@
 """Raw columns: complete rows, moments in any units, and summaries of bounded size."""
 
+import functools
 import math
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -8,7 +9,7 @@ import numpy as np
 
 from bayescheck.core.errors import InputError
 from bayescheck.core.result import BULKY, Table
-from bayescheck.core.sample import Source, as_numbers, checksum, file_of, name_of
+from bayescheck.core.sample import Source, as_numbers, checksum, file_of, name_of, without_missing
 from bayescheck.core.types import DEFAULT_SEED, Floats
 
 MAX_PLOTTED = 1001
@@ -56,16 +57,17 @@ class Centred(NamedTuple):
 
 def unit_of(*columns: Floats) -> float:
     """Return a power of two near the largest magnitude. Dividing by it rounds nothing."""
-    return math.ldexp(0.5, math.frexp(max(np.abs(column).max() for column in columns))[1])
+    return math.ldexp(0.5, math.frexp(max(max(c.max(), -c.min()) for c in columns))[1])
 
 
-def centred(column: Floats) -> Centred:
+def centred(column: Floats, out: Floats | None = None) -> Centred:
     """Centre a column. Subtracting one of its values first keeps the digits of 1e9 + noise."""
     unit = unit_of(column)
-    scaled = column / unit
-    shifted = scaled - scaled[0]
-    offset = shifted.sum() / column.size
-    return Centred(unit, float(scaled[0] + offset), shifted - offset)
+    # In place, since on long columns fresh memory costs more than the arithmetic.
+    scaled = np.divide(column, unit, out=out)
+    scaled -= (first := scaled[0])
+    scaled -= (offset := scaled.sum() / column.size)
+    return Centred(unit, float(first + offset), scaled)
 
 
 def require_variance(squares: float, n: int, name: str) -> None:
@@ -76,20 +78,25 @@ def require_variance(squares: float, n: int, name: str) -> None:
 
 def describe(column: Floats, name: str) -> Descriptives:
     """Summarise a column that has no missing values."""
-    n, parts, ordered = column.size, centred(column), np.sort(column)
+    n, ordered = column.size, np.sort(column)
     median = float(ordered[(n - 1) // 2] / 2 + ordered[n // 2] / 2)
-    if n > MAX_PLOTTED:
-        ordered = ordered[np.linspace(0, n - 1, MAX_PLOTTED).round().astype(int)]
+    quantiles = ordered[_thinned(n)]
+    parts = centred(ordered, out=ordered)
     return Descriptives(
         name=name,
         n=n,
         mean=parts.mean * parts.unit,
         sd=math.sqrt(parts.squares / (n - 1)) * parts.unit if n > 1 else None,
         median=median,
-        minimum=float(ordered[0]),
-        maximum=float(ordered[-1]),
-        quantiles=ordered,
+        minimum=float(quantiles[0]),
+        maximum=float(quantiles[-1]),
+        quantiles=quantiles,
     )
+
+
+@functools.lru_cache(maxsize=8)
+def _thinned(n: int) -> np.ndarray:
+    return np.linspace(0, n - 1, min(n, MAX_PLOTTED)).round().astype(int)
 
 
 def points(x: Floats, y: Floats) -> Points:
@@ -127,8 +134,8 @@ def paired_columns(x: Any, y: Any) -> tuple[Floats, Floats, tuple[str, str]]:
 def complete_pairs(x: Any, y: Any, least: int) -> tuple[Floats, Floats, Source]:
     """Pair two columns by position and drop the pairs with a missing value."""
     first, second, names = paired_columns(x, y)
-    complete = ~(np.isnan(first) | np.isnan(second))
-    first, second = first[complete], second[complete]
+    rows = first.size
+    first, second = without_missing(first, second)
     if first.size < least:
         raise InputError(
             f"Too few observations: {first.size} complete pair(s), and the test needs {least}."
@@ -136,7 +143,7 @@ def complete_pairs(x: Any, y: Any, least: int) -> tuple[Floats, Floats, Source]:
     source = Source(
         columns=names,
         rows_used=first.size,
-        rows_dropped=complete.size - first.size,
+        rows_dropped=rows - first.size,
         checksum=checksum(first, second),
         file=file_of(x),
     )

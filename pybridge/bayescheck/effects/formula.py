@@ -69,80 +69,113 @@ def outcome_and_terms(formula: str, data: Any) -> tuple[str, int]:
 
 def design(formula: str, data: Any, beside: str | None = None) -> Design:
     """Evaluate ``formula`` on the rows that are complete for it and for the one ``beside`` it."""
-    from formulaic.errors import FormulaicError
-
     columns = list(keys_of(data))
     parsed = parse(formula, columns)
     text = " ".join(disguise(each, columns) for each in (formula, beside) if each)
     stand_ins = {match[0]: columns[int(match[2])] for match in STAND_IN.finditer(text)}
-    complete, dropped = _complete_rows(data, stand_ins)
+    complete, rows, dropped = _complete_rows(data, stand_ins)
     levels = {}
     for name in [name for name in stand_ins if complete[name].dtype == "category"]:
-        complete[name] = complete[name].cat.remove_unused_categories()
-        levels[name] = complete[name].nunique()
+        complete[name] = complete[name].remove_unused_categories()
+        levels[name] = len(complete[name].categories)
         if not 2 <= levels[name] <= MAX_LEVELS:
             limits = f"a categorical predictor needs 2 to {MAX_LEVELS}"
             raise InputError(f"{named(name, columns)} has {levels[name]:,} level(s), and {limits}.")
-        if name.startswith("v") and levels[name] > max(20, len(complete) / 2):
+        if name.startswith("v") and levels[name] > max(20, rows / 2):
             raise InputError(
-                f"{stand_ins[name]} holds {levels[name]:,} different labels in {len(complete):,} "
+                f"{stand_ins[name]} holds {levels[name]:,} different labels in {rows:,} "
                 f"rows, as names or dates do. For categories, write C({stand_ins[name]})."
             )
     least = sum(math.prod(levels.get(str(f), 2) - 1 for f in t.factors) for t in parsed.rhs) - 1
     if least > MAX_PREDICTORS:
         raise InputError(f"The model has {least:,} predictors; the limit is {MAX_PREDICTORS:,}.")
-    try:
-        with np.errstate(all="ignore"):
-            outcome, matrix = parsed.get_model_matrix(
-                complete, context=FUNCTIONS, na_action="ignore", output="numpy"
-            )
-    except FormulaicError as error:
-        raise InputError(f"Cannot evaluate {formula!r}: {named(error, columns)}") from error
-    if str(parsed.lhs[0]) in levels or outcome.shape[1] != 1:
+    if str(parsed.lhs[0]) in levels:
         raise InputError(f"The outcome {named(parsed.lhs[0], columns)} holds text, not numbers.")
-    headings = (*matrix.model_spec.column_names[1:], *outcome.model_spec.column_names)
+    headings, values, terms = _evaluated(parsed, complete, formula, columns)
     names = tuple(named(name, columns) for name in headings)
-    values = np.column_stack([np.asarray(matrix)[:, 1:], np.asarray(outcome)]).astype(float)
     standard, lengths, triangle = _standardised(values, names)
-    terms = {t: rows for t, rows in matrix.model_spec.term_indices.items() if t.degree}
     source = Source(
         columns=tuple(dict.fromkeys(stand_ins.values())),
-        rows_used=len(complete),
+        rows_used=rows,
         rows_dropped=dropped,
-        checksum=checksum(values),
+        checksum=checksum(values.T),
         file=file_of(data),
     )
-    indices = {named(t, columns): [i - 1 for i in rows] for t, rows in terms.items()}
+    indices = {named(t, columns): places for t, places in terms.items()}
     factors = {named(t, columns): factors_of(t, columns) for t in terms}
     categorical = frozenset(stand_ins[name] for name in levels)
     return Design(names, values, standard, lengths, triangle, indices, factors, categorical, source)
+
+
+def _evaluated(
+    parsed: Any, complete: dict[str, Any], formula: str, columns: list[str]
+) -> tuple[list[str], Floats, dict[Any, list[int]]]:
+    """Return the headings and values, a column contiguous in memory, and each term's columns."""
+    predictors = [term for term in parsed.rhs if term.degree]
+    headings = list(map(str, (*predictors, *parsed.lhs)))
+    # A sum of numeric columns is its own matrix. Formulaic would take longer than all the rest.
+    if all(isinstance(complete.get(name), np.ndarray) for name in headings):
+        values = np.array([complete[name] for name in headings]).T
+        return headings, values, {term: [place] for place, term in enumerate(predictors)}
+
+    import pandas as pd
+    from formulaic.errors import FormulaicError
+
+    try:
+        with np.errstate(all="ignore"):
+            outcome, matrix = parsed.get_model_matrix(
+                pd.DataFrame(complete), context=FUNCTIONS, na_action="ignore", output="numpy"
+            )
+    except FormulaicError as error:
+        raise InputError(f"Cannot evaluate {formula!r}: {named(error, columns)}") from error
+    if outcome.shape[1] != 1:
+        raise InputError(f"The outcome {named(parsed.lhs[0], columns)} holds text, not numbers.")
+    spec = matrix.model_spec
+    return (
+        [*spec.column_names[1:], *outcome.model_spec.column_names],
+        np.array([*np.asarray(matrix).T[1:], *np.asarray(outcome).T], dtype=float).T,
+        {
+            term: [i - 1 for i in places]
+            for term, places in spec.term_indices.items()
+            if term.degree
+        },
+    )
 
 
 def _standardised(values: Floats, names: tuple[str, ...]) -> tuple[Floats, Floats, Floats]:
     n, width = values.shape
     if n <= width:
         raise InputError(f"Too few observations: {width - 1} predictors need {width + 1}, not {n}.")
-    standard, lengths = np.empty_like(values), np.empty(width)
+    standard, (units, lengths) = np.empty_like(values), np.empty((2, width))
     for index, name in enumerate(names):
         if not np.isfinite(values[:, index]).all():
             raise InputError(f"{name} is infinite or undefined in some rows.")
-        column = centred(values[:, index])
-        require_variance(column.squares, n, name)
-        standard[:, index] = column.deviations / column.squares**0.5
-        lengths[index] = column.unit * column.squares**0.5
-    triangle = np.linalg.qr(standard, mode="r")
+        column = centred(values[:, index], out=standard[:, index])
+        require_variance(squares := column.squares, n, name)
+        standard[:, index] /= squares**0.5
+        units[index], lengths[index] = column.unit, column.unit * squares**0.5
+    triangle = _r_factor(standard)
     # A column far from zero holds fewer digits of its spread, so its dependence is less exact.
-    rounding = 16 * np.finfo(float).eps * n**0.5 * (np.abs(values).max(axis=0) / lengths)
+    rounding = 32 * np.finfo(float).eps * n**0.5 * (units / lengths)
     for index in np.flatnonzero(
         np.abs(np.diag(triangle)) < np.maximum(_COLLINEAR, rounding)
     ).tolist():
         what = "Collinear predictors" if index < width - 1 else "The fit is perfect"
         earlier = ", ".join(names[:index]) or "a constant"
         raise InputError(f"{what}: {names[index]} is a linear function of {earlier}.")
-    return standard, lengths, np.asarray(triangle)
+    return standard, lengths, triangle
 
 
-def _complete_rows(data: Any, stand_ins: dict[str, str]) -> tuple[Any, int]:
+def _r_factor(standard: Floats) -> Floats:
+    """Factor the correlations, which is far quicker, unless that would cost more than 3 digits."""
+    correlations = standard.T @ standard
+    if np.linalg.eigvalsh(correlations)[0] > 1e-3:
+        return np.linalg.cholesky(correlations, upper=True).astype(float)
+    return np.asarray(np.linalg.qr(standard, mode="r"))
+
+
+def _complete_rows(data: Any, stand_ins: dict[str, str]) -> tuple[dict[str, Any], int, int]:
+    """Return the columns by stand-in, and how many rows were kept and dropped."""
     import pandas as pd
 
     keys, columns = keys_of(data), {}
@@ -160,7 +193,9 @@ def _complete_rows(data: Any, stand_ins: dict[str, str]) -> tuple[Any, int]:
         gaps = absent[worst].sum()
         cause = f" {stand_ins[worst]} is missing in {gaps:,} of {kept.size:,}." if gaps else ""
         raise InputError(f"Too few observations: {count} complete row(s), and 3 are needed.{cause}")
-    return pd.DataFrame({name: c[kept] for name, c in columns.items()}), kept.size - count
+    if count < kept.size:
+        columns = {name: column[kept] for name, column in columns.items()}
+    return columns, count, kept.size - count
 
 
 def _variable(values: Any, name: str, wrapped: bool) -> Any:

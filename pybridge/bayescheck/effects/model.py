@@ -66,8 +66,10 @@ class EffectModel(ABC):
         """Return log BF10 and its error, against the point null or an interval."""
         if null_interval is None:
             return self.point_null_log_bf(alternative)
-        outside, outside_error = self.log_evidence(self.regions(alternative, null_interval))
-        inside, inside_error = self.log_evidence([null_interval])
+        regions = [null_interval, *self.regions(alternative, null_interval)]
+        joint, prior = (self.log_masses(regions, with_data) for with_data in (True, False))
+        inside, inside_error = _ratio(_summed(joint[:, :1]), _summed(prior[:, :1]))
+        outside, outside_error = _ratio(_summed(joint[:, 1:]), _summed(prior[:, 1:]))
         return outside - inside, outside_error + inside_error
 
     def regions(self, alternative: Alternative, null_interval: Interval | None) -> list[Interval]:
@@ -81,36 +83,39 @@ class EffectModel(ABC):
 
     def log_evidence(self, regions: Sequence[Interval]) -> tuple[Numbers, Numbers]:
         """Return the log of the likelihood's mean under the prior cut to ``regions``, and error."""
-        joint, joint_error = self.log_mass(regions)
+        joint = _summed(self.log_masses(regions))
         if regions[0] is self.support:
-            return joint, joint_error
-        prior, prior_error = self.log_mass(regions, with_data=False)
-        return joint - prior, joint_error + prior_error
+            return joint
+        return _ratio(joint, _summed(self.log_masses(regions, with_data=False)))
 
-    def log_mass(
-        self, regions: Sequence[Interval], with_data: bool = True
-    ) -> tuple[Numbers, Numbers]:
-        """Integrate the prior, or the prior times the likelihood, over ``regions``."""
+    def log_masses(self, regions: Sequence[Interval], with_data: bool = True) -> Floats:
+        """Integrate the prior, or the prior times the likelihood, over each of ``regions``.
+
+        Returns the logs and their errors, as an array of shape (2, regions, *problems).
+        """
         shape = np.broadcast_shapes(*map(np.shape, vars(self).values()))
-        log_mass, error = np.empty((2, len(regions), math.prod(shape)))
-        for index, region in enumerate(regions):
-            for rows, integral in self.integrals(region, with_data):
-                log_mass[index, rows], error[index, rows] = integral.log_value, integral.error
-        total = np.logaddexp.reduce(log_mass)
-        total_error = (error * np.exp(log_mass - total)).sum(axis=0)
-        return total.reshape(shape)[()], total_error.reshape(shape)[()]
+        found = np.empty((2, len(regions) * math.prod(shape)))
+        for rows, integral in self.integrals(regions, with_data):
+            found[:, rows] = integral.log_value, integral.error
+        return found.reshape(2, len(regions), *shape)
 
     def integrals(
-        self, region: Interval, with_data: bool = True
+        self, regions: Sequence[Interval], with_data: bool = True
     ) -> Iterator[tuple[slice, Integral]]:
-        """Yield the integrals over one region, a block of the flattened problems at a time."""
+        """Yield the integrals of each region and problem, flattened, a block at a time."""
+        fields = vars(self).values()
+        shape = np.broadcast_shapes(*map(np.shape, fields))
+        table = np.empty((2 + len(fields), len(regions), *shape))
+        for index, region in enumerate(regions):
+            for row, value in enumerate((*region, *fields)):
+                table[row, index] = value
+        columns = table.reshape(len(table), -1, 1)
         with np.errstate(divide="ignore"):
-            limits = [self.unbounded(np.asarray(limit, dtype=float)) for limit in region]
-        columns = [c.reshape(-1, 1) for c in np.broadcast_arrays(*limits, *vars(self).values())]
-        for start in range(0, len(columns[0]), _BLOCK_ROWS):
+            columns[:2] = self.unbounded(columns[:2])
+        for start in range(0, columns.shape[1], _BLOCK_ROWS):
             rows = slice(start, start + _BLOCK_ROWS)
-            lower, upper, *fields = (column[rows] for column in columns)
-            yield rows, type(self)(*fields)._integrate(lower, upper, with_data)
+            lower, upper, *block = columns[:, rows]
+            yield rows, type(self)(*block)._integrate(lower, upper, with_data)
 
     def _integrate(self, lower: Floats, upper: Floats, with_data: bool) -> Integral:
         marks = list(self.landmarks()[: None if with_data else 1])
@@ -126,3 +131,15 @@ class EffectModel(ABC):
 
     def _rows(self, rows: Rows) -> Self:
         return type(self)(*(field[rows] for field in vars(self).values()))
+
+
+def _summed(masses: Floats) -> tuple[Numbers, Numbers]:
+    logs, errors = masses
+    total = np.logaddexp.reduce(logs)
+    return total, (errors * np.exp(logs - total)).sum(axis=0)
+
+
+def _ratio(
+    top: tuple[Numbers, Numbers], bottom: tuple[Numbers, Numbers]
+) -> tuple[Numbers, Numbers]:
+    return top[0] - bottom[0], top[1] + bottom[1]

@@ -12,6 +12,9 @@ from bayescheck.core.types import Floats
 from bayescheck.effects.model import EffectModel
 from bayescheck.effects.options import Interval
 
+# Each round of the search for the shortest interval narrows it a hundredfold.
+_SEARCH = np.linspace(0, 1, 201)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Posterior:
@@ -61,11 +64,12 @@ class SpikeAndSlab:
 
 def quantile_function(model: EffectModel, with_data: bool = True) -> Callable[[Floats], Floats]:
     """Return the quantile function of the two-sided posterior, or of the prior."""
-    ((_, integral),) = model.integrals(model.support, with_data)
+    ((_, integral),) = model.integrals([model.support], with_data)
+    unbounded, (lowest, highest) = integral.quantile_function(), model.support
 
     def quantile(probability: Floats) -> Floats:
-        inner = model.effect(integral.quantile(probability))
-        return np.select([probability <= 0, probability >= 1], model.support, inner)
+        inner = np.where(probability < 1, model.effect(unbounded(probability)), highest)
+        return np.where(probability > 0, inner, lowest)
 
     return quantile
 
@@ -74,9 +78,9 @@ def summarise(parameter: str, quantile: Callable[[Floats], Floats], mass: float)
     """Return the median, the equal-tailed interval and the shortest interval."""
     lower, median, upper = quantile(np.array([1 - mass, 1, 1 + mass]) / 2).tolist()
     start, stop = 0.0, 1 - mass
-    for _ in range(6):
-        tails = np.linspace(start, stop, 25)
-        limits = quantile(np.append(tails, 1 - (1 - mass - tails))).reshape(2, -1)
+    for _ in range(3):
+        tails = start * (1 - _SEARCH) + stop * _SEARCH
+        limits = quantile(np.array([tails, 1 - (1 - mass - tails)]))
         best = int(np.argmin(limits[1] - limits[0]))
         start, stop = tails[max(best - 1, 0)], tails[min(best + 1, tails.size - 1)]
     hdi = float(limits[0, best]), float(limits[1, best])
@@ -98,17 +102,20 @@ def densities(model: EffectModel, points: int = 200) -> Densities:
     effect = effect[(model.support[0] + 1e-300 < effect) & (effect < model.support[1])]
     u = model.unbounded(effect)
     log_prior = model.log_prior(u) - model.log_slope(u)
-    log_posterior = log_prior + model.log_likelihood(u) - model.log_mass([model.support])[0]
+    log_posterior = log_prior + model.log_likelihood(u) - model.log_evidence([model.support])[0]
     return Densities(effect=effect, prior=np.exp(log_prior), posterior=np.exp(log_posterior))
 
 
 def masses(model: EffectModel, regions: Sequence[Interval], rope: Interval) -> Floats:
     """Return the mass below, inside and above the ROPE, of the posterior cut to ``regions``."""
-    logs = []
     limits: list[float] = [-math.inf, rope[0], rope[1], math.inf]
-    for start, stop in itertools.pairwise(limits):
-        overlaps = [(max(start, lower), min(stop, upper)) for lower, upper in regions]
-        overlaps = [(lower, upper) for lower, upper in overlaps if lower < upper]
-        logs.append(model.log_mass(overlaps)[0] if overlaps else -math.inf)
-    weights = np.exp(np.array(logs) - max(logs))
+    overlaps = [
+        (part, (max(start, lower), min(stop, upper)))
+        for part, (start, stop) in enumerate(itertools.pairwise(limits))
+        for lower, upper in regions
+        if max(start, lower) < min(stop, upper)
+    ]
+    parts, pieces = zip(*overlaps, strict=True)
+    logs = model.log_masses(pieces)[0]
+    weights = np.bincount(parts, np.exp(logs - logs.max()), 3)
     return weights / weights.sum()

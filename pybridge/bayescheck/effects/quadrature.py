@@ -31,6 +31,11 @@ _TO_SERIES = _antiderivative(_NODES)
 _WEIGHTS = _TO_SERIES.sum(axis=0)
 _COARSE_WEIGHTS = _antiderivative(_NODES[::2]).sum(axis=0)
 
+_CELLS = 128
+_AT_CELL_EDGES = chebyshev.chebvander(np.linspace(-1, 1, _CELLS + 1), _NODES.size)
+_TO_CELL_MASSES = np.diff(_AT_CELL_EDGES @ _TO_SERIES, axis=0).T
+_TO_CELL_EDGES = (_AT_CELL_EDGES[:, :-1] @ chebyshev.chebder(_TO_SERIES)).T * (2 / _CELLS)
+
 
 class Integral(NamedTuple):
     """Logs of integrals, their relative errors, and the panels they were summed from."""
@@ -41,23 +46,31 @@ class Integral(NamedTuple):
     right: Floats
     log_heights: Floats
 
-    def quantile(self, probability: Floats) -> Floats:
-        """Invert the normalised running integral. This is for a single integral."""
+    def quantile_function(self) -> Callable[[Floats], Floats]:
+        """Return the inverse of the normalised running integral. This is for a single integral.
+
+        It is the cubic Hermite interpolant through a fine table of each panel's polynomial.
+        """
         order = np.argsort(self.left)
-        left, half_width = self.left[order], (self.right - self.left)[order] / 2
-        heights = np.exp(self.log_heights[order] - self.log_value) * half_width[:, None]
-        masses = heights @ _WEIGHTS
+        left, width = self.left[order], (self.right - self.left)[order]
+        heights = np.exp(self.log_heights[order] - self.log_value) * width[:, None] / 2
+        densities = heights @ _TO_CELL_EDGES
+        # Where a panel has next to no mass, its polynomial may dip below zero.
+        masses = np.maximum(heights @ _TO_CELL_MASSES, 1e-300)
         running = np.cumsum(masses)
-        target = probability * running[-1]
-        panel = np.minimum(np.searchsorted(running, target), running.size - 1)
-        remainder = target - running[panel] + masses[panel]
-        series = heights[panel] @ _TO_SERIES.T
-        # Bisect on the angle, in which Chebyshev polynomials are cosines.
-        degrees, angle = np.arange(series.shape[1]), np.full(target.shape, np.pi / 2)
-        for step in np.pi / 2 ** np.arange(2, 42):
-            below = (series * np.cos(angle[:, None] * degrees)).sum(axis=1)
-            angle += np.where(below > remainder, step, -step)
-        return left[panel] + half_width[panel] * (1 + np.cos(angle))
+
+        def quantile(probability: Floats) -> Floats:
+            target = probability * running[-1]
+            index = np.searchsorted(running[:-1], target)
+            panel, cell = np.divmod(index, _CELLS)
+            mass = masses[panel, cell]
+            t = np.maximum(1 - (running[index] - target) / mass, 0)
+            # A slope of at most 3 keeps the cubic monotone.
+            first, last = mass / np.maximum(densities[panel, [cell, cell + 1]], mass / 3) - 1
+            within = t + t * (1 - t) * (first * (1 - t) - last * t)
+            return left[panel] + width[panel] * ((cell + within) / _CELLS)
+
+        return quantile
 
 
 def integrate(log_integrand: LogIntegrand, edges: Floats) -> Integral:

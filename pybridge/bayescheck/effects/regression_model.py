@@ -13,7 +13,7 @@ from bayescheck.effects.model import EffectModel
 from bayescheck.effects.options import Interval, Numbers
 from bayescheck.effects.posterior import Posterior, summarise
 from bayescheck.effects.quadrature import Rows, integrate
-from bayescheck.effects.special import log_scaled_kummer
+from bayescheck.effects.special import log_scaled_kummer, log_sum_exp
 
 
 @dataclass(frozen=True)
@@ -75,10 +75,9 @@ class RegressionModel(EffectModel):
 
         def log_density(x: Floats, _: Rows) -> Floats:
             kernel = np.log1p((x[..., None] - centres) ** 2 / (df * variances))
-            terms = log_weights - np.log(variances) / 2 - (df + 1) / 2 * kernel
-            return special.logsumexp(terms, axis=-1)
+            return log_sum_exp(log_weights - np.log(variances) / 2 - (df + 1) / 2 * kernel)
 
         mode = np.argmax(log_weights)
         edges = centres[mode] + np.sqrt(variances[mode]) * np.sinh(np.arange(-25.0, 26))
-        quantile = integrate(log_density, edges[None]).quantile
+        quantile = integrate(log_density, edges[None]).quantile_function()
         return summarise(name, lambda probability: slope + se * quantile(probability), mass)

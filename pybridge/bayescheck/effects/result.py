@@ -24,6 +24,7 @@ from bayescheck.effects.sequential import SequentialPath
 _Fields = ParamSpec("_Fields")
 _Made = TypeVar("_Made")
 _DEFAULTS = {"alternative": "two-sided", "prior_odds": 1.0, "credible_mass": 0.95}
+_OPPOSITE: dict[str, Alternative] = {"greater": "less", "less": "greater"}
 _DECISIONS = {
     "accept": "lies inside the ROPE: accept the null for practical purposes",
     "reject": "lies outside the ROPE: reject the null",
@@ -149,6 +150,22 @@ class EffectResult(Result):
         return float(self.model.log_bf("greater")[0] - self.model.log_bf("less")[0])
 
     @property
+    def left_out(self) -> Interval | None:
+        """The effects that neither hypothesis of a one-sided test allows."""
+        if self.alternative == "two-sided":
+            return None
+        return next(iter(self.model.regions(_OPPOSITE[self.alternative], self.null_interval)), None)
+
+    @cached_property
+    def is_opposed(self) -> bool:
+        """Whether the data favour those effects over H1, and no null interval over them."""
+        if self.left_out is None:
+            return False
+        log_bf = self.model.log_bf(_OPPOSITE[self.alternative], self.null_interval)[0]
+        is_inside_null = self.null_interval is not None and log_bf <= -evidence.LOG_MODERATE
+        return bool(log_bf - self.log_bf10 >= evidence.LOG_MODERATE and not is_inside_null)
+
+    @property
     def signed(self) -> bool:
         """Whether the effect's direction is known."""
         return True
@@ -172,7 +189,10 @@ class EffectResult(Result):
             under_h0 = posteriors.masses(model, [self.null_interval], limits)
         h1_regions = model.regions(self.alternative, self.null_interval)
         h1, h0 = self.probability(odds), evidence.posterior_probability(-self.log_bf10, 1 / odds)
-        averaged = h0 * under_h0 + h1 * posteriors.masses(model, h1_regions, limits)
+        under_h1 = slab = posteriors.masses(model, [model.support], limits)
+        if h1_regions[0] is not model.support:
+            under_h1 = posteriors.masses(model, h1_regions, limits)
+        averaged = h0 * under_h0 + h1 * under_h1
         lower, upper = self.posterior.hdi
         decision: Literal["accept", "reject", "undecided"] = "undecided"
         if limits[0] <= lower and upper <= limits[1]:
@@ -184,7 +204,7 @@ class EffectResult(Result):
             prior_odds=odds,
             probability_h1=h1,
             averaged=_masses(*averaged),
-            slab=_masses(*posteriors.masses(model, [model.support], limits)),
+            slab=_masses(*slab),
             hdi=(lower, upper),
             decision=decision,
         )
@@ -241,15 +261,20 @@ class EffectResult(Result):
             sides = (f"{self.parameter} {sign} {self.model.null_value:g}" for sign in "><")
             bf = evidence.format_bf(self.log_bf_direction)
             lines.append(f"BF for {' against '.join(sides)} = {bf}")
+        if self.is_opposed:
+            lines.append(
+                "The data point in the opposite direction, which neither H0 nor H1 allows."
+            )
         return [*lines, str(self.classical)]
 
     def _rope_blocks(self) -> list[str | Table]:
         if (analysis := self.rope_analysis) is None:
             return []
+        # An average over two hypotheses that the data both contradict would only mislead.
         rows = [
             (name, *(f"{mass:.3f}" for mass in vars(masses).values()))
             for name, masses in (("Spike and slab", analysis.averaged), ("Slab", analysis.slab))
-        ]
+        ][self.is_opposed :]
         return [
             Table(("ROPE [{:g}, {:g}]".format(*analysis.rope), "Below", "Inside", "Above"), rows),
             f"The {100 * self.credible_mass:g}% HDI {_DECISIONS[analysis.decision]}.",

@@ -15,6 +15,12 @@ _STRETCH = np.exp(-(_STEPS + 3) / 1.2)
 _CHI_NODES, _CHI_WEIGHTS = _STEPS - _STRETCH, 1 + _STRETCH / 1.2
 
 
+def log_sum_exp(terms: Floats) -> Floats:
+    """Sum finite terms along the last axis, in logs. SciPy's function takes five times as long."""
+    peak = terms.max(axis=-1)
+    return peak + np.log(np.exp(terms - peak[..., None]).sum(axis=-1))
+
+
 def log_scaled_t_cdf(df: Numbers, odds: Floats, sign: Numbers) -> Floats:
     """Return log[(1 + odds)^(df/2) T(sign √(df odds))], with T the Student-t distribution function.
 
@@ -62,7 +68,7 @@ def log_scaled_kummer(a: Floats, b: Floats, x: Floats) -> Floats:
     log_ratio = np.where(m < x / 2, np.log(m / x), np.log1p(np.maximum((m - x) / x, -0.5)))
     log_poisson = m - x - m * log_ratio - np.log(x) + np.log(m) / 2 - _stirling_remainder(m)
     terms = log_poisson + _log_gamma_ratio(b + j, a - b) - _log_gamma_ratio(b, a - b)
-    return special.logsumexp(terms + np.log(stride), axis=-1)
+    return log_sum_exp(terms + np.log(stride))
 
 
 def _log_gamma_ratio(y: Floats, gap: Floats) -> Floats:

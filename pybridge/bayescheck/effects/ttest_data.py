@@ -8,7 +8,15 @@ import numpy as np
 
 import bayescheck
 from bayescheck.core.errors import InputError
-from bayescheck.core.sample import Source, as_numbers, checksum, file_of, name_of, observed
+from bayescheck.core.sample import (
+    Source,
+    as_numbers,
+    checksum,
+    file_of,
+    name_of,
+    observed,
+    without_missing,
+)
 from bayescheck.core.types import Floats
 from bayescheck.effects import descriptives as summaries
 from bayescheck.effects.descriptives import EPSILON, Descriptives, Points, describe, unit_of
@@ -125,7 +133,7 @@ def _paired(x: Any, y: Any, mu: float) -> Samples:
 def _two_samples(x: Any, y: Any, mu: float) -> Samples:
     groups, names, origin = _labels(x, y)
     columns = as_numbers(x, names[0]), as_numbers(y, names[1])
-    first, second = (column[~np.isnan(column)] for column in columns)
+    (first,), (second,) = map(without_missing, columns)
     used = first.size + second.size
     if used < 3 or not (first.size and second.size):
         raise InputError(
@@ -143,7 +151,9 @@ def _two_samples(x: Any, y: Any, mu: float) -> Samples:
     a, b = first / unit, second / unit
     described = tuple(map(describe, (first, second), groups))
     gap = float(a[0] - b[0]) - mu / unit
-    return Samples("two-sample", (a - a[0], b - b[0]), gap, source, described, **origin)
+    a -= a[0]
+    b -= b[0]
+    return Samples("two-sample", (a, b), gap, source, described, **origin)
 
 
 def _labels(x: Any, y: Any) -> tuple[tuple[str, ...], tuple[str, ...], dict[str, Any]]:

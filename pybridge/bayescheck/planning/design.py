@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import special, stats
+from scipy.optimize import elementwise
 
 from bayescheck.core.types import Alternative, Floats
 from bayescheck.effects.correlation import correlation_from_stats
@@ -59,11 +60,16 @@ class Design:
         """Return the t below which H0 has compelling evidence, and the t above which H1 has."""
         target = math.log(self.threshold) * np.array([[-1.0], [1.0]])
         low = np.full((2, n.size), 0.0 if self.alternative == "two-sided" else -12.0)
-        width = 12 - low[0, 0]
-        for _ in range(26):
-            width /= 2
-            low += width * (self._log_bf(np.sinh(low + width), n) < target)
-        return np.sinh(low)
+
+        def excess(stretched: Floats, n: Floats, target: Floats) -> Floats:
+            # On these scales the curve is nearly straight, so few steps are needed.
+            return np.arcsinh(self._log_bf(np.sinh(stretched), n) - target)
+
+        found = elementwise.find_root(
+            excess, (low, 12), args=(n, target), tolerances={"xatol": 1e-8}
+        )
+        unreached = np.where(found.f_bracket[0] > 0, low, 12)
+        return np.sinh(np.where(found.success, found.x, unreached))
 
     def evidence(self, n: Floats) -> Floats:
         """Return the exact probabilities of compelling evidence for H0 and for H1."""
