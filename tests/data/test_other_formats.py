@@ -112,18 +112,21 @@ def test_spss(tmp_path):
 
 
 @pytest.mark.parametrize("version", [8, 15])
-def test_stata(tmp_path, version):
+@pytest.mark.parametrize("copies", [1, 500])
+def test_stata(tmp_path, version, copies):
+    rows = {"score": [0.52, 1.25, "a", 2.1], "arm": [0, 1, 0, 1], "site": ["a", "", "b ", "c"]}
     pyreadstat.write_dta(
-        pd.DataFrame({"score": [0.52, 1.25, "a", 2.1], "arm": [0, 1, 0, 1]}),
+        pd.DataFrame({name: values * copies for name, values in rows.items()}),
         path := tmp_path / "a.dta",
         version=version,
         missing_user_values={"score": ["a"]},
         variable_value_labels={"arm": {0: "placebo", 1: "drug"}},
     )
-    frame = read_data(path, "score", labels="arm")
-    assert_array_equal(frame["score"], SCORE)
-    assert frame["arm"].tolist() == ["placebo", "drug"] * 2
-    assert read_data(path, "arm")["arm"].tolist() == [0, 1, 0, 1]
+    frame = read_data(path, "score", labels=["arm", "site"])
+    assert_array_equal(frame["score"], SCORE * copies)
+    assert frame["arm"].tolist() == ["placebo", "drug"] * 2 * copies
+    assert frame["site"].fillna("?").tolist() == list("a?bc") * copies
+    assert read_data(path, "arm")["arm"].tolist() == [0, 1, 0, 1] * copies
 
 
 @pytest.mark.parametrize("suffix", ["dta", "parquet"])
@@ -142,12 +145,15 @@ def test_parquet(tmp_path):
             "dose": pd.Categorical([20, 5]),
             "wait": pd.to_timedelta([1, 2], "s"),
             "passed": [True, None],
+            "typed": ["2.5", None],
         },
         index=[7, 3],
     ).to_parquet(path := tmp_path / "a.parquet")
     numbers = read_data(path, ["count", "exact", "dose", "passed"]).to_numpy()
     assert_array_equal(numbers, [[1, 1.25, 20, 1], [NAN, NAN, 5, NAN]])
-    assert list(read_data(path)) == ["count", "exact", "dose", "wait", "passed"]
+    assert list(read_data(path)) == ["count", "exact", "dose", "wait", "passed", "typed"]
+    assert_array_equal(read_data(path, "typed")["typed"], [2.5, NAN])
+    assert read_data(path, labels="typed")["typed"].fillna("?").tolist() == ["2.5", "?"]
     with pytest.raises(InputError, match="no numbers"):
         read_data(path, "wait")
 

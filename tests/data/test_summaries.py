@@ -71,7 +71,7 @@ def test_clean_rows_are_not_taken_for_summaries(read, draw):
             assert read(lines, "x")["x"].tolist() == x.tolist()
 
 
-@pytest.mark.parametrize("last", ["61b,a,50.5", "pilot,a,50.5", ",a,50.5", "61,not at all,50.5"])
+@pytest.mark.parametrize("last", ["61b,a,50.5", "pilot,a,50.5", ",a,50.5", "61,average,50.5"])
 def test_an_odd_last_participant_is_kept(read, last):
     assert read([*TABLES["long"], last], "score")["score"].tolist() == [*SCORES, 50.5]
 

@@ -11,7 +11,7 @@ from numpy.testing import assert_array_equal
 
 from bayescheck import InputError, example, read_data
 from bayescheck.core.sample import as_numbers, observed
-from bayescheck.data import delimited, formats, table
+from bayescheck.data import blocks, formats, table
 from bayescheck.data.reader import column_names
 
 CLEAN = [0.52, 1.25, 0.75, 2.10, 1.40, 0.95, 1.85, 1.10, 3.20, 0.60, 1.55, 1.30]
@@ -286,12 +286,25 @@ def test_encodings(read, encoding, name):
 
 
 def test_row_numbers_hold_across_batches(read, monkeypatch):
-    monkeypatch.setattr(delimited, "_BLOCK_BYTES", 64)
+    monkeypatch.setattr(blocks, "BLOCK_BYTES", 64)
     lines = ["Title", "id,x", *(" " if n % 7 == 0 else f"{n},{n}" for n in range(3, 400))]
     assert read("\n".join(lines), "x")["x"].tolist() == [n for n in range(3, 400) if n % 7]
     assert read("\n".join(lines), "x", rows="299:302")["x"].tolist() == [299, 300, 302]
     with pytest.raises(InputError, match=r"row 400\)"):
         read("\n".join([*lines, "400,R"]), "x")
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("size", [5, 16, 61])
+def test_a_block_may_end_inside_a_quoted_cell(read, monkeypatch, end, size):
+    monkeypatch.setattr(blocks, "BLOCK_BYTES", size)
+    notes = [f'say ""é""{end * (n % 3)}then{end * (n % 2)}{"stop" * n}' for n in range(40)]
+    content = end.join(["x,note", *(f'{n},"{note}"' for n, note in enumerate(notes))])
+    frame = read(content, "x", labels="note")
+    assert frame["x"].tolist() == list(range(40))
+    assert frame["note"].tolist() == [note.replace('""', '"') for note in notes]
+    with pytest.raises(InputError, match="Row 42 "):
+        read(f"{content}{end}1,2,3", "x")
 
 
 def test_standard_input_can_be_read_twice(monkeypatch):

@@ -32,7 +32,7 @@ def decimal_marks(cell: str) -> set[str]:
 
 def is_number(cell: str) -> bool:
     """Say whether the cell is a number in any notation."""
-    return bool(decimal_marks(cell))
+    return bool(_NUMBERS["."].fullmatch(cell) or decimal_marks(cell))
 
 
 def is_value(cell: str) -> bool:

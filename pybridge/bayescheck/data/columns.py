@@ -2,6 +2,7 @@
 
 import unicodedata
 import warnings
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -14,7 +15,7 @@ from bayescheck.data import cells
 from bayescheck.data.missing import numeric_codes, value_of
 from bayescheck.data.names import loose
 from bayescheck.data.notation import NotNumbers, NumberParser, all_boolean, times_in
-from bayescheck.data.table import Column, Options, RowNumbers
+from bayescheck.data.table import Column, DecimalHint, Options, RowNumbers
 
 _USUAL_CODES = {sign * code for sign in (-1, 1) for code in (99, 999, 9999, 99999)}
 
@@ -23,7 +24,7 @@ class ColumnReader:
     """Reads one column; ``hint`` is the decimal mark that the rest of its file suggests."""
 
     def __init__(
-        self, name: str, column: Column, rows: RowNumbers, options: Options, hint: str | None
+        self, name: str, column: Column, rows: RowNumbers, options: Options, hint: DecimalHint
     ) -> None:
         self.name, self.column, self.rows = name, column, rows
         self.options, self.hint = options, hint
@@ -42,22 +43,24 @@ class ColumnReader:
 
     def labels(self) -> pd.Series:
         """Return the column as text, with SPSS's and Stata's codes replaced by their labels."""
-        coded = self._text(cells.MISSING_LABELS).combine_chunks().dictionary_encode()
+        indices, found = _levels(self.column.values)
         named = {_label(str(code)): text for code, text in self.column.value_labels.items()}
         if len(set(named.values())) < len(named):
             named = {code: f"{text} ({code})" for code, text in named.items()}
         missing = {_label(code) for code in self.options.missing}
         codes = numeric_codes(self.column, self.options.missing)
-        levels = [_label(level) for level in coded.dictionary.to_pylist()]
+        levels = [_label(level) for level in found]
         shown = [
             None
-            if {level, named.get(level)} & missing or (codes and value_of(level) in codes)
+            if level in cells.MISSING_LABELS
+            or {level, named.get(level)} & missing
+            or (codes and value_of(level) in codes)
             else _label(named.get(level, level))
             for level in levels
         ]
         if self.options.wanted:
             self._warn_of_near_twins({level for level in shown if level})
-        return pa.array(shown, pa.large_string()).take(coded.indices).to_pandas()
+        return pa.array(shown, pa.large_string()).take(indices).to_pandas()
 
     def whatever_it_holds(self) -> tuple[pd.Series, NotNumbers | None]:
         """Return numbers where every cell is one; otherwise text, and why it is not numbers."""
@@ -71,7 +74,7 @@ class ColumnReader:
             values = self._doubles()
         except NotNumbers as refusal:
             return self.labels(), refusal
-        if self._is_boolean():
+        if ((values == 0) | (values == 1) | np.isnan(values)).all() and self._is_boolean():
             return pd.Series(values).astype("boolean" if np.isnan(values).any() else bool), None
         self._warn_of_codes(values)
         whole = (values == values.round()).all() and (np.abs(values) < 2**53).all()
@@ -84,13 +87,20 @@ class ColumnReader:
             # R's NA is a signalling NaN, on which NumPy's arithmetic warns.
             values = np.where(np.isnan(values), np.nan, values)
         else:
-            parser = NumberParser(self.name, self.rows, self.options.decimal, self.hint, codes)
-            values = parser.parse(self._text(cells.MISSING_NUMBERS))
+            values = self._parsed(codes)
         if codes:
             values = np.where(np.isin(values, codes), np.nan, values)
         if self.column.merged_rows:
             self._refuse_merged(values)
         return values
+
+    def _parsed(self, codes: list[float]) -> Floats:
+        parser = NumberParser(self.name, self.rows, self.options.decimal, self.hint, codes)
+        # Cleaning takes as long as parsing, and most columns need none.
+        if isinstance(self.column.values, pa.ChunkedArray) and not self.options.missing:
+            with suppress(pa.ArrowInvalid):
+                return parser.parse_plain(self.column.values)
+        return parser.parse(self._text())
 
     def _refuse_merged(self, values: Floats) -> None:
         if (repeated := np.isin(self.rows, self.column.merged_rows) & ~np.isnan(values)).any():
@@ -131,15 +141,26 @@ class ColumnReader:
     def _is_boolean(self) -> bool:
         if self._stores_numbers():
             return self.column.values.dtype.kind == "b"
-        return all_boolean(self._text(cells.MISSING_NUMBERS))
+        return all_boolean(self._text())
 
-    def _text(self, missing: tuple[str, ...]) -> pa.ChunkedArray:
+    def _text(self) -> pa.ChunkedArray:
         text = self.column.values
         if isinstance(text, pd.Series):
             strings = text.astype(str).where(text.notna(), None)
             text = pa.chunked_array(pa.array(strings, pa.large_string(), from_pandas=True))
-        codes = pa.array([*missing, *self.options.missing], text.type)
+        codes = pa.array([*cells.MISSING_NUMBERS, *self.options.missing], text.type)
         return pa.chunked_array([_cleaned(chunk, codes) for chunk in text.chunks], text.type)
+
+
+def _levels(values: pa.ChunkedArray | pd.Series) -> tuple[pa.Array, list[str]]:
+    """Return each cell's place among the distinct cells, and those as text."""
+    if isinstance(values, pa.ChunkedArray):
+        coded = values.dictionary_encode().combine_chunks()
+        return coded.indices, coded.dictionary.to_pylist()
+    if values.dtype == object:  # Such cells may be lists, which cannot be hashed.
+        values = values.astype(str).where(values.notna(), None)
+    indices, levels = pd.factorize(values)
+    return pa.array(indices, mask=indices < 0), levels.astype(str).tolist()
 
 
 def _cleaned(chunk: pa.Array, codes: pa.Array) -> pa.Array:

@@ -5,34 +5,33 @@ import io
 import re
 import shutil
 import statistics
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, partial
 from itertools import islice
 from pathlib import Path
 from typing import TextIO
 
-import charset_normalizer
 import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
 from bayescheck.core.errors import InputError
 from bayescheck.data import cells
+from bayescheck.data.blocks import BLOCK_BYTES, BlockParser, Parsed
 from bayescheck.data.dialect import NO_DELIMITER, SPACES, find_delimiter, split
 from bayescheck.data.grid import Batch, grid_table
 from bayescheck.data.layout import PREVIEW_ROWS, Layout, find_layout
 from bayescheck.data.quotes import refuse_open_quotes
 from bayescheck.data.table import Options, Table
 
-_BLOCK_BYTES = 4 * 2**20
 
-
-def open_delimited(path: Path, options: Options, scratch: Path) -> Table:
-    """Open a text file. ``scratch`` is a folder for any copy that Arrow needs."""
+def open_delimited(path: Path, options: Options, scratch: Callable[[], Path]) -> Table:
+    """Open a text file. ``scratch`` makes a folder for any copy that Arrow needs."""
     options.refuse("sheet", kind="a text file")
     encoding = options.encoding or _encoding_of(path)
     try:
         if encoding != "utf_8":
-            with _lines(path, encoding) as source, _writer(path := scratch / "decoded") as copy:
+            with _lines(path, encoding) as source, _writer(path := scratch() / "decoded") as copy:
                 shutil.copyfileobj(source, copy)
         with _lines(path) as source:
             lines = list(islice(source, PREVIEW_ROWS + (options.header or 0))) or [""]
@@ -41,7 +40,7 @@ def open_delimited(path: Path, options: Options, scratch: Path) -> Table:
     if any("\0" in line for line in lines):
         raise InputError("The file is not text, or is in an unusual --encoding.")
     if numbers := _list_on_one_line(lines, options):
-        (path := scratch / "list").write_text("\n".join(numbers), encoding="utf-8")
+        (path := scratch() / "list").write_text("\n".join(numbers), encoding="utf-8")
         lines, delimiter = numbers[:PREVIEW_ROWS], NO_DELIMITER
     else:
         delimiter = find_delimiter(lines, options)
@@ -53,13 +52,13 @@ def open_delimited(path: Path, options: Options, scratch: Path) -> Table:
     width = statistics.mode(map(len, data)) if data else len(layout.header)
     layout = _fit_header(layout, data, width, delimiter, lines[-1])
     if delimiter == SPACES:
-        with _lines(path) as source, _writer(path := scratch / "aligned") as copy:
-            while block := source.readlines(_BLOCK_BYTES):
+        with _lines(path) as source, _writer(path := scratch() / "aligned") as copy:
+            while block := source.readlines(BLOCK_BYTES):
                 csv.writer(copy, delimiter="\t").writerows(split(block, SPACES))
         delimiter = "\t"
-    hint = _decimal_hint(data, delimiter)
-    reader = _Batches(path, delimiter, width, layout)
-    return grid_table(layout, width, lambda: _with_progress(iter(reader), path), options, hint)
+    parser = BlockParser(path, delimiter, width)
+    hint = cache(partial(_decimal_hint, data, delimiter))
+    return grid_table(layout, width, lambda _: _batches(parser, layout.rows), options, hint)
 
 
 def _decimal_hint(data: list[list[str]], delimiter: str) -> str | None:
@@ -69,21 +68,25 @@ def _decimal_hint(data: list[list[str]], delimiter: str) -> str | None:
     return doubtful.get((delimiter, mark), mark)
 
 
-def _with_progress(batches: Iterator[Batch], path: Path) -> Iterator[Batch]:
+def _with_progress(parser: BlockParser) -> Iterable[Parsed]:
     """Show a bar, on a terminal only, once reading has taken two seconds."""
-    blocks = path.stat().st_size // _BLOCK_BYTES + 1
+    blocks = parser.path.stat().st_size // BLOCK_BYTES + 1
     if blocks == 1:
-        return batches
+        return parser
     from tqdm import tqdm
 
-    return iter(tqdm(batches, "Reading", blocks, unit="block", delay=2, disable=None, leave=False))
+    return tqdm(parser, "Reading", blocks, unit="block", delay=2, disable=None, leave=False)
 
 
 def _encoding_of(path: Path) -> str:
     with pa.input_stream(path) as stream:
-        head = stream.read(4 * _BLOCK_BYTES)
+        head = stream.read(16 * 2**20)
         if stream.read(1):
             head = head.rstrip(bytes(range(128, 256)))  # Not half a character.
+    if head.isascii():
+        return "utf_8"
+    import charset_normalizer
+
     fits = charset_normalizer.from_bytes(
         head, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100, preemptive_behaviour=False
     )
@@ -132,60 +135,33 @@ def _fit_header(
     )
 
 
-class _Batches:
-    """Streams a file through Arrow as text, keeping each row's number."""
-
-    def __init__(self, path: Path, delimiter: str, width: int, layout: Layout) -> None:
-        self.path, self.delimiter, self.width, self.layout = path, delimiter, width, layout
-        self.skipped: list[int] = []
-        self.ragged: pa.csv.InvalidRow | None = None
-
-    def __iter__(self) -> Iterator[Batch]:
-        names = [str(position) for position in range(self.width)]
-        count = 0
-        try:
-            for batch in pa.csv.open_csv(
-                self.path,
-                pa.csv.ReadOptions(column_names=names, use_threads=False, block_size=_BLOCK_BYTES),
-                pa.csv.ParseOptions(
-                    delimiter=self.delimiter,
-                    newlines_in_values=True,
-                    ignore_empty_lines=False,
-                    invalid_row_handler=self._judge,
-                ),
-                pa.csv.ConvertOptions(
-                    column_types=dict.fromkeys(names, pa.string()),
-                    null_values=[""],
-                    strings_can_be_null=True,
-                    quoted_strings_can_be_null=False,
-                ),
-            ):
-                rows = np.arange(count + 1, (count := count + batch.num_rows) + 1)
-                skipped = np.array(self.skipped, dtype=np.int64)
-                rows += np.searchsorted(skipped - np.arange(skipped.size), rows, side="right")
-                refuse_open_quotes(rows, batch, self.delimiter, self.layout.rows)
+def _batches(parser: BlockParser, data_rows: range) -> Iterator[Batch]:
+    """Number each record, and refuse one whose cells cannot be matched to the columns."""
+    count = 0
+    try:
+        for table, others in _with_progress(parser):
+            for row in others:
+                if count + row.number in data_rows:
+                    _refuse_ragged(row, count + row.number, parser)
+            rows = np.arange(count + 1, (count := count + len(table) + len(others)) + 1)
+            rows = np.delete(rows, [row.number - 1 for row in others]) if others else rows
+            for batch in table.combine_chunks().to_batches():
+                refuse_open_quotes(rows, batch, parser.delimiter, data_rows)
                 yield rows, batch
-                if rows.size and rows[-1] >= self.layout.rows.stop:
-                    return
-        except pa.ArrowInvalid as error:
-            raise InputError(self._explain(error)) from error
+            if count >= data_rows.stop:
+                return
+    except pa.ArrowInvalid as error:
+        raise InputError(
+            "The file is not UTF-8 text throughout. Name its --encoding, such as cp1252."
+        ) from error
 
-    def _judge(self, row: pa.csv.InvalidRow) -> str:
-        spacing = not row.text.strip(f' \t\x1a"{self.delimiter}')
-        note = row.actual_columns == 1 and cells.is_note(row.text.lstrip('"'))
-        if spacing or note or row.text.startswith("# ") or row.number not in self.layout.rows:
-            self.skipped.append(row.number)
-            return "skip"
-        self.ragged = row
-        return "error"
 
-    def _explain(self, error: pa.ArrowInvalid) -> str:
-        if row := self.ragged:
-            return (
-                f"Row {row.number} ({row.text[:40]!r}) has {row.actual_columns} cell(s) where the "
-                f"others have {self.width}, so its values cannot be matched to columns. Mend it, "
-                f"or pass --rows :{row.number - 1} if the data end there."
-            )
-        if "UTF8" in str(error):
-            return "The file is not UTF-8 text throughout. Name its --encoding, such as cp1252."
-        return "A row is longer than 4 MB. Look for a quotation mark that is never closed."
+def _refuse_ragged(row: pa.csv.InvalidRow, number: int, parser: BlockParser) -> None:
+    spacing = not row.text.strip(f' \t\x1a"{parser.delimiter}')
+    note = row.actual_columns == 1 and cells.is_note(row.text.lstrip('"'))
+    if not (spacing or note or row.text.startswith("# ")):
+        raise InputError(
+            f"Row {number} ({row.text[:40]!r}) has {row.actual_columns} cell(s) where the "
+            f"others have {parser.width}, so its values cannot be matched to columns. Mend it, "
+            f"or pass --rows :{number - 1} if the data end there."
+        )

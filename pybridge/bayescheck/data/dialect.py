@@ -47,6 +47,8 @@ def split(lines: list[str], delimiter: str) -> list[list[str]]:
 
 def _longest_run(lines: list[str], delimiter: str) -> int:
     """Count the most consecutive records that the delimiter cuts into as many cells."""
+    if not any(delimiter in line for line in lines):
+        return 0
     widths = groupby(map(len, split(lines, delimiter)))
     return max((len(list(run)) for width, run in widths if width > 1), default=0)
 

@@ -3,8 +3,8 @@
 import functools
 import sys
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO
 
@@ -15,6 +15,8 @@ from bayescheck.data.table import Options, Table
 
 STANDARD_INPUT = "-"
 MAX_BYTES = 10 * 10**9
+
+_folder = functools.partial(tempfile.TemporaryDirectory, prefix="bayescheck-")
 
 _SIGNATURES = {
     b"PK\x03\x04": "Excel",
@@ -43,8 +45,8 @@ def opened(file: str, options: Options) -> Iterator[Table]:
             start = stream.read(16)
         signed = (kind for signature, kind in _SIGNATURES.items() if start.startswith(signature))
         kind = next(signed, _SUFFIXES.get(path.suffix.lower(), "text"))
-        with tempfile.TemporaryDirectory(prefix="bayescheck-") as scratch:
-            yield _open(kind, path, options, Path(scratch))
+        with ExitStack() as stack:
+            yield _open(kind, path, options, lambda: Path(stack.enter_context(_folder())))
     except (InputError, ImportError, MemoryError):
         raise
     except Exception as error:
@@ -56,7 +58,7 @@ def opened(file: str, options: Options) -> Iterator[Table]:
         ) from error
 
 
-def _open(kind: str, path: Path, options: Options, scratch: Path) -> Table:
+def _open(kind: str, path: Path, options: Options, scratch: Callable[[], Path]) -> Table:
     if kind == "text":
         from bayescheck.data.delimited import open_delimited
 
@@ -95,7 +97,7 @@ def _located(file: str) -> Path:
 @functools.cache
 def _spooled(source: Path | IO[bytes]) -> tuple[Path, tempfile.TemporaryDirectory]:
     """Keep what a pipe sends until Python exits: it can be read only once."""
-    folder = tempfile.TemporaryDirectory(prefix="bayescheck-")
+    folder = _folder()
     path = Path(folder.name, "input")
     with (
         source.open("rb") if isinstance(source, Path) else source as stream,

@@ -12,6 +12,7 @@ from bayescheck.data.summaries import refuse_marked_rows, refuse_subtotals
 from bayescheck.data.table import (
     LAST_ROW,
     Column,
+    DecimalHint,
     Loaded,
     Options,
     Row,
@@ -26,9 +27,9 @@ Batch = tuple[RowNumbers, pa.RecordBatch]
 def grid_table(
     layout: Layout,
     width: int,
-    batches: Callable[[], Iterator[Batch]],
+    batches: Callable[[list[int]], Iterator[Batch]],
     options: Options,
-    decimal_hint: str | None = None,
+    decimal_hint: DecimalHint = lambda: None,
 ) -> Table:
     """Describe a grid of text cells. A column without a name is called ``column1`` and so on."""
     header = layout.header + [""] * width
@@ -38,7 +39,7 @@ def grid_table(
         numbers, kept, count = [], [], 0
         tail: list[Row] = []
         interruption = None
-        for rows, batch in batches():
+        for rows, batch in batches(positions):
             start, stop = np.searchsorted(rows, [layout.rows.start, layout.rows.stop])
             rows, batch = _without_empty_rows(rows[start:stop], batch[start:stop])
             check_size(count := count + rows.size, len(positions))

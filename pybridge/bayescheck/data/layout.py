@@ -26,7 +26,7 @@ class Layout:
 
 def find_layout(preview: list[list[str]], options: Options) -> Layout:
     """Work out the layout from the first rows, or refuse where it can be read in two ways."""
-    rows = {n: [cell.strip() for cell in row] for n, row in enumerate(preview, 1)}
+    rows = {n: list(map(str.strip, row)) for n, row in enumerate(preview, 1)}
     rows = {n: row for n, row in rows.items() if any(row) and not _is_comment(row)}
     if not rows:
         raise InputError("There are no observations: the file is empty.")
@@ -79,13 +79,14 @@ def _row_naming(rows: Rows, names: set[str]) -> int | None:
     """Find the wanted names above numbers: elsewhere they may be cells of data."""
     if not names or all(map(is_value, names)):
         return None
-    named = [n for n, row in rows.items() if names <= set(map(loose, row))]
-    if not named:
+    first = next((n for n, row in rows.items() if names <= set(map(loose, row))), None)
+    if first is None:
         return None
     # A title can repeat a column's name, but the header is the fuller row.
-    data = (n for n, row in rows.items() if n > named[0] and any(map(is_value, row)))
-    start = next(data, named[0] + 1)
-    best = max((n for n in named if n < start), key=lambda n: _breadth(rows[n]))
+    data = (n for n, row in rows.items() if n > first and any(map(is_value, row)))
+    above = range(first, next(data, first + 1))
+    named = (n for n in above if names <= set(map(loose, rows.get(n, []))))
+    best = max(named, key=lambda n: _breadth(rows[n]))
     below = [row for n, row in rows.items() if n > best]
     places = (i for i, cell in enumerate(rows[best]) if loose(cell) in names)
     return best if any(_mostly_numbers(below, place) for place in places) else None

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from bayescheck.core.errors import InputError
 from bayescheck.core.types import Floats
 from bayescheck.data import cells
-from bayescheck.data.table import RowNumbers
+from bayescheck.data.table import DecimalHint, RowNumbers
 
 # 1,234 and 1.234: a decimal to some, a thousand and more to others.
 _EITHER = r"^[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}$"
@@ -36,13 +36,13 @@ class NumberParser:
     name: str
     rows: RowNumbers
     decimal: str | None
-    hint: str | None
+    hint: DecimalHint
     codes: list[float]
 
     def parse(self, text: pa.ChunkedArray) -> Floats:
         """Return the numbers that these cells spell, with NaN for null."""
         with suppress(pa.ArrowInvalid):
-            return self._parse_plain(text)
+            return self.parse_plain(text)
         if all_boolean(text):
             return pc.equal(pc.ascii_lower(text), "true").cast(pa.float64()).to_numpy()
         bare = _without_unit(pc.replace_substring_regex(text, f"[{cells.MINUS_SIGNS}]", "-"))
@@ -54,16 +54,14 @@ class NumberParser:
             self._check_point_is_decimal(bare, values)
         return values
 
-    def _parse_plain(self, text: pa.ChunkedArray) -> Floats:
+    def parse_plain(self, text: pa.ChunkedArray) -> Floats:
         """Take the quick way, which fails on anything but bare numbers with one decimal mark."""
-        if (self.decimal or cells.evident_mark(text[:100].drop_null().to_pylist())) != ",":
+        first = text[:100].drop_null().to_pylist()
+        if (self.decimal or ("," in "".join(first) and cells.evident_mark(first))) != ",":
             values = text.cast(pa.float64()).to_numpy()
             self._check_point_is_decimal(text, values)
             return values
-        # A point becomes a letter, so that the cast fails.
-        chunks = (pc.replace_substring(chunk, ".", "x") for chunk in text.chunks)
-        doubles = [pc.replace_substring(chunk, ",", ".").cast(pa.float64()) for chunk in chunks]
-        return pa.chunked_array(doubles).to_numpy()
+        return pa.chunked_array([_swap_marks(c).cast(pa.float64()) for c in text.chunks]).to_numpy()
 
     def _decimal_mark(self, text: pa.ChunkedArray, bare: pa.ChunkedArray) -> str:
         """Find the one mark under which every cell is a number, or refuse the column."""
@@ -80,9 +78,9 @@ class NumberParser:
         either = matches(bare, _EITHER)
         commas = either & matches(bare, ",")
         if not any(stray.any() for stray in strays.values()):
-            if commas.any() and (self.hint not in (".", ",") or (either & ~commas).any()):
+            if commas.any() and (self.hint() not in (".", ",") or (either & ~commas).any()):
                 raise self._ambiguity(text, commas)
-            return str(self.hint) if commas.any() else "."
+            return str(self.hint()) if commas.any() else "."
         # 1,234 among 0.52 and 3.1 is more likely a slip of the finger than a thousand.
         other = "," if mark == "." else "."
         grouped = matches(bare, f"[{other}]")
@@ -103,7 +101,7 @@ class NumberParser:
             return
         whole = np.abs(values[~either & np.isfinite(values) & ~np.isin(values, self.codes)])
         far_larger = whole.size and np.median(whole) > 20 * np.median(np.abs(values[either]))
-        if far_larger or self.hint in (",", "?"):
+        if far_larger or self.hint() in (",", "?"):
             raise self._ambiguity(text, either)
 
     def _ambiguity(self, text: pa.ChunkedArray, among: np.ndarray) -> NotNumbers:
@@ -154,6 +152,13 @@ def all_boolean(text: pa.ChunkedArray) -> bool:
     """Say whether every cell is TRUE or FALSE."""
     known = pc.sum(pc.is_in(text, _BOOLEANS.cast(text.type))).as_py()
     return bool(known) and known == len(text) - text.null_count
+
+
+def _swap_marks(text: pa.Array) -> pa.Array:
+    """Swap commas and points in the bytes, which is many times faster than cell by cell."""
+    *frame, content = text.buffers()
+    swapped = pa.py_buffer(content.to_pybytes().translate(bytes.maketrans(b",.", b".,")))
+    return pa.Array.from_buffers(text.type, len(text), [*frame, swapped], offset=text.offset)
 
 
 def _without_unit(text: pa.ChunkedArray) -> pa.ChunkedArray:

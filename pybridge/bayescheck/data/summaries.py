@@ -35,7 +35,7 @@ def refuse_marked_rows(tail: list[Row], positions: list[int]) -> None:
     nameless = _first_nameless(tail)
     for place, column in enumerate(columns):
         for index, cell in enumerate(column[1:], 1):
-            if not (cell[:1].isalpha() and _is_label(column, index, numbers, is_first=not place)):
+            if not (cell[:1].isalpha() and _is_label(columns, place, index, numbers)):
                 continue
             if any(is_number(tail[index][1][position]) for position in positions):
                 start = min(index, nameless or index)
@@ -99,15 +99,19 @@ def _refusal(numbers: list[int], start: int, evidence: str = "") -> InputError:
     )
 
 
-def _is_label(column: tuple[str, ...], index: int, numbers: list[int], is_first: bool) -> bool:
+def _is_label(columns: list[tuple[str, ...]], place: int, index: int, numbers: list[int]) -> bool:
+    column = columns[place]
     word = column[index].casefold().rstrip(":=. ")
     strong = _SUMMARY.fullmatch(word)
     plain = strong or _SHORT_SUMMARY.fullmatch(word)
-    if not (plain or (is_first and _IN_PHRASE.search(word))):
+    if not (plain or (place == 0 and _IN_PHRASE.search(word))):
         return False
     at_end = index >= len(column) - 6 and column.count(column[index]) == 1
     if all(not above or is_number(above) for above in column[:index]):
         return any(column[:index]) or bool(plain and at_end)
+    # Beside a serial number, "average" is a condition.
+    if place and _are_ids(ids := list(columns[0][: index + 1])) and ids[-1].isdecimal():
+        return False
     return bool(at_end and (strong or (plain and numbers[index] - numbers[index - 1] > 1)))
 
 

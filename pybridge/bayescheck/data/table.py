@@ -13,6 +13,8 @@ from bayescheck.core.errors import InputError
 
 RowNumbers = NDArray[np.int64]
 Row = tuple[int, list[str]]
+# Finds the decimal mark that a file as a whole suggests, or "?" where a point may group thousands.
+DecimalHint = Callable[[], str | None]
 
 LAST_ROW = 10**12  # The end of a range that has none.
 MAX_ROWS = 50_000_000
@@ -70,8 +72,7 @@ class Table:
 
     names: list[str]
     load: Callable[[list[int]], Loaded]
-    # The decimal mark that the file as a whole suggests, or "?" where a point may group thousands.
-    decimal_hint: str | None = None
+    decimal_hint: DecimalHint = lambda: None
     header_row: int | None = None
     # Which sheet or object this is, in a file that has several.
     part: str | None = None

@@ -40,12 +40,11 @@ def open_workbook(path: Path, options: Options) -> Table:
         top = [] if name in hidden else sheet_named(name).to_python(nrows=PREVIEW_ROWS)
         return {_text(cell, options) for row in top for cell in row} - {""}
 
-    sheet = sheet_named(choose([s.name for s in sheets], options, "sheet", words))
+    names = [s.name for s in sheets]
+    is_alone = len(names) == 1 and options.sheet is None and not hidden
+    sheet = sheet_named(names[0] if is_alone else choose(names, options, "sheet", words))
     check_size(sheet.total_height, sheet.total_width)
-    grid = [
-        [_text(cell, options) for cell in row]
-        for row in sheet.to_python(skip_empty_area=False, preserve_errors=True)
-    ]
+    grid = sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
     # A group's name is often typed once, in a cell merged down the group's rows.
     merged = defaultdict(list)
     for (top, left), (bottom, _) in [] if is_open_document else sheet.merged_cell_ranges:
@@ -55,14 +54,14 @@ def open_workbook(path: Path, options: Options) -> Table:
                 merged[left].append(number)
     margin = sheet.start[1] if sheet.start else 0
     grid = [row[margin:] for row in grid]
-    layout = find_layout(grid[: PREVIEW_ROWS + (options.header or 0)], options)
+    preview = grid[: PREVIEW_ROWS + (options.header or 0)]
+    layout = find_layout([[_text(cell, options) for cell in row] for row in preview], options)
 
-    def batches() -> Iterator[Batch]:
-        columns = [
-            pa.array([cell or None for cell in c], pa.string()) for c in zip(*grid, strict=True)
-        ]
-        names = [str(position) for position in range(len(columns))]
-        yield np.arange(1, len(grid) + 1), pa.record_batch(columns, names=names)
+    def batches(asked: list[int]) -> Iterator[Batch]:
+        first = layout.rows.start
+        if cells := list(zip(*grid[first - 1 :], strict=True)):
+            columns = {str(p): _column(c, options, p in asked) for p, c in enumerate(cells)}
+            yield np.arange(first, len(grid) + 1), pa.record_batch(columns)
 
     table = grid_table(layout, len(grid[0]), batches, options)
 
@@ -76,9 +75,16 @@ def open_workbook(path: Path, options: Options) -> Table:
     return replace(table, load=load, part=f"sheet {sheet.name}" if len(sheets) > 1 else None)
 
 
+def _column(cells: tuple[Any, ...], options: Options, is_asked: bool) -> pa.Array:
+    # Arrow is faster, but spells long numbers with exponents, which would spoil them as labels.
+    if not is_asked and set(map(type, cells)) <= {float, type(None)}:
+        return pa.array(cells, pa.float64()).cast(pa.string())
+    return pa.array([_text(cell, options) or None for cell in cells], pa.string())
+
+
 def _text(cell: Any, options: Options) -> str:
     if isinstance(cell, calamine.CellError):
         return cell.value
     if isinstance(cell, float):
         return repr(cell).removesuffix(".0").replace(".", options.decimal or ".")
-    return str(cell)
+    return "" if cell is None else str(cell)
