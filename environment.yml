@@ -11,7 +11,8 @@ dependencies:
   - cmdstan
   - cxx-compiler
   - make
-  - r-base
+  # R 4.5's build of the RcppParallel below cannot compile rstan's models.
+  - r-base=4.4
   - r-rstan
   - r-bh
   - r-rcppeigen

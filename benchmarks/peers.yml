@@ -4,8 +4,8 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
+  - r-base=4.4
   - r-bayestestr
-  - r-report
   - r-rmarkdown
   - pip:
       - pingouin

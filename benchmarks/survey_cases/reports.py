@@ -1,4 +1,4 @@
-"""Reports beside R Markdown with the report package, which is the nearest that R comes."""
+"""Reports beside R Markdown with the same test and figures, though without the prose."""
 
 from pathlib import Path
 
@@ -18,7 +18,7 @@ title: Results
 ---
 ```{r, echo = FALSE, dpi = 300, fig.width = 6.5, fig.height = 3}
 test <- BayesFactor::ttestBF(formula = y ~ g, data = d)
-report::report(test)
+test
 boxplot(y ~ g, d)
 plot(density(BayesFactor::posterior(test, iterations = 4000, progress = FALSE)[, "delta"]))
 curve(dcauchy(x, 0, sqrt(0.5)), add = TRUE)
