@@ -112,6 +112,12 @@ def side(log_bf: float) -> int:
     return 1 if log_bf > 0 else -1
 
 
+def _file_name(origin: str) -> str:
+    """Drop the folders, but not a slash in the reading options, as in ``--missing n/a``."""
+    path, *options = origin.partition("read with --")
+    return re.split(r"[/\\]", path)[-1] + "".join(options)
+
+
 def _refuse(message: str) -> None:
     raise InputError(message)
 
@@ -150,7 +156,7 @@ def _environment_of(folder: Path | None) -> jinja2.Environment:
         "digest": lambda texts: hashlib.sha256("".join(texts).encode()).hexdigest(),
         "label": jinja2.pass_context(lambda c, name: names.label(name, c["settings"].labels)),
         "term": jinja2.pass_context(lambda c, text: names.term(text, c["settings"].labels)),
-        "file_name": lambda path: re.split(r"[/\\]", path)[-1],
+        "file_name": _file_name,
         "sentence_case": lambda text: text[:1].upper() + text[1:],
     }
     environment.tests["mentioned_in"] = mentioned_in

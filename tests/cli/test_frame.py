@@ -59,7 +59,10 @@ def run(*options):
 
 def test_the_text_states_the_source(command, capsys):
     assert run() == 0
-    assert "=1+1 in a.csv: 2 rows used, 1 dropped" in capsys.readouterr().out
+    assert (
+        "=1+1 in a.csv (read with --missing -9.9e1): 2 rows used, 1 dropped"
+        in capsys.readouterr().out
+    )
 
 
 def test_every_output_at_once(command, capsys, tmp_path):

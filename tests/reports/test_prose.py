@@ -274,3 +274,10 @@ def test_the_sentence_in_each_notation():
         in written.latex
     )
     assert written.latex.isascii()
+
+
+def test_a_report_states_how_its_file_was_read(tmp_path):
+    (tmp_path / "d.csv").write_text("x\n1.5\nn/k\n2.5\n4.25\n-9\n7.5\n")
+    data = bayescheck.read_data(tmp_path / "d.csv", "x", missing=["n/k", -9], rows=":6")
+    page = bayescheck.report(bayescheck.ttest(data["x"]), tmp_path / "out.html").read_text()
+    assert "x in d.csv (read with --missing n/k --missing -9 --rows 1:6)" in page

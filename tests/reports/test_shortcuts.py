@@ -1,6 +1,5 @@
 """The faster ways of making a report give what the plain ways would."""
 
-
 import docx
 import jinja2
 import numpy as np

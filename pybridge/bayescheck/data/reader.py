@@ -102,7 +102,8 @@ def read_data(
     # Arrow keeps the memory that it frees, and the analysis that follows needs it.
     pa.default_memory_pool().release_unused()
     origin = "standard input" if file == STANDARD_INPUT else file
-    frame.attrs["file"] = f"{origin} ({table.part})" if table.part else origin
+    details = "; ".join(filter(None, (table.part, options.written())))
+    frame.attrs["file"] = f"{origin} ({details})" if details else origin
     if refusals:
         # `as_numbers` raises these, with the file's own row, should the column be analysed.
         frame.attrs["refusals"] = refusals

@@ -1,6 +1,7 @@
 """What the readers of every format share: the user's options, and a file's columns as stored."""
 
 import re
+import shlex
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -39,6 +40,18 @@ class Options:
             raise InputError(f"The decimal mark must be '.' or ',', not {self.decimal!r}.")
         if self.header is not None and not (isinstance(self.header, int) and self.header >= 0):
             raise InputError(f"--header takes a row number, or 0 for none, not {self.header!r}.")
+
+    def written(self) -> str:
+        """Return the options that decide which numbers are read, so that results can state them."""
+        given = [("missing", code) for code in self.missing]
+        given += [(name, getattr(self, name)) for name in ("decimal", "header")]
+        if self.rows:
+            last = self.rows.stop - 1
+            given.append(("rows", f"{self.rows.start}:{last if last < LAST_ROW else ''}"))
+        flags = [
+            f"--{name} {shlex.quote(str(value))}" for name, value in given if value is not None
+        ]
+        return f"read with {' '.join(flags)}" if flags else ""
 
     def refuse(self, *names: str, kind: str) -> None:
         """Refuse options that would have no effect on this kind of file."""
