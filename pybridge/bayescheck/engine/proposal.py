@@ -2,7 +2,7 @@
 
 import functools
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -13,6 +13,11 @@ from bayescheck.engine.charts import Chart
 from bayescheck.engine.sobol import DEGREES_OF_FREEDOM, student_t_points
 
 _NEGLIGIBLE_WEIGHT = 2e-5
+# Points are taken in blocks whose whitened coordinates stay in the processor's cache.
+_BLOCK_CELLS = 50_000
+
+# For each chart in use, the points in it above a row of ones, and |dz/du|.
+Coordinates = list[tuple[Floats, Floats]]
 
 
 @dataclass(frozen=True)
@@ -63,8 +68,9 @@ class Proposal:
         for chart, members in self._groups:
             share = points[:, edges[members.start] : edges[members.stop]]
             share[:] = chart.to_stan(share)[0]
-        densities, _, _ = self._component_densities(self.coordinates(points))
-        return points, np.log(np.diff(edges) / edges[-1] @ densities)
+        shares = np.diff(edges) / edges[-1]
+        blocks = self._blocks(self.coordinates(points))
+        return points, np.log(np.concatenate([shares @ densities for _, densities, *_ in blocks]))
 
     def center_points(self) -> Floats:
         """Return the components' centres, as columns in Stan's coordinates."""
@@ -72,13 +78,16 @@ class Proposal:
 
     def likeliest_component(self, points: Floats) -> np.ndarray:
         """Return the number of the component that is densest at each point."""
-        densities, _, _ = self._component_densities(self.coordinates(points))
-        return np.argmax(self.weights[:, None] * densities, axis=0)
+        weights, blocks = self.weights[:, None], self._blocks(self.coordinates(points))
+        return np.concatenate([(weights * densities).argmax(axis=0) for _, densities, *_ in blocks])
 
-    def coordinates(self, points: Floats) -> list[tuple[Floats, Floats | float]]:
-        """Return the points in each chart that is in use, with |dz/du|."""
-        mapped = (chart.from_stan(points) for chart, _ in self._groups)
-        return [(z, 1 / jacobian) for z, jacobian in mapped]
+    def coordinates(self, points: Floats) -> Coordinates:
+        """Return the points in each chart that is in use."""
+        mapped, ones = (
+            (chart.from_stan(points) for chart, _ in self._groups),
+            np.ones_like(points[0]),
+        )
+        return [(np.concatenate([z, ones[None]]), ones / jacobian) for z, jacobian in mapped]
 
     def refitted(self, points: Floats, weights: Floats, steps: int) -> Self:
         """Fit the mixture to weighted points by EM, and drop components left without weight."""
@@ -111,41 +120,48 @@ class Proposal:
         spans = map(slice, ends, ends[1:])
         return [(c, s) for c, s in zip(self.charts, spans, strict=True) if s.start < s.stop]
 
-    def _component_densities(
-        self, coordinates: list[tuple[Floats, Floats | float]]
-    ) -> tuple[Floats, Floats, Floats]:
-        """Return each component's density, the whitened points, and 1 / (1 + distance² / df)."""
+    def _blocks(self, coordinates: Coordinates) -> Iterator[tuple[slice, Floats, Floats, Floats]]:
+        """Yield columns, and by component their density, whitening and 1 / (1 + distance² / df)."""
         count, dimension = self.centers.shape
         inverses = np.linalg.inv(self.factors)
-        whitened = np.empty((count, dimension, coordinates[0][0].shape[1]))
-        for (_, members), (z, _) in zip(self._groups, coordinates, strict=True):
-            np.matmul(inverses[members], z, out=whitened[members])
-        whitened -= inverses @ self.centers[:, :, None]
-        closeness = np.einsum("kin,kin->kn", whitened, whitened)
-        closeness += DEGREES_OF_FREEDOM
-        np.divide(DEGREES_OF_FREEDOM, closeness, out=closeness)
-        densities = closeness ** ((DEGREES_OF_FREEDOM + dimension) / 2)
-        densities *= (_peak_density(dimension) * np.abs(np.linalg.det(inverses)))[:, None]
-        for (_, members), (_, jacobian) in zip(self._groups, coordinates, strict=True):
-            densities[members] *= jacobian
-        # A point too far out for one chart's arithmetic has no density there.
-        return np.fmax(densities, 0, out=densities), whitened, closeness
+        whitening = np.concatenate([inverses, -inverses @ self.centers[:, :, None]], axis=2)
+        peaks = (_peak_density(dimension) * np.abs(np.linalg.det(inverses)))[:, None]
+        total, size = coordinates[0][1].size, max(_BLOCK_CELLS // self.centers.size, 128)
+        for start in range(0, total, size):
+            columns = slice(start, min(start + size, total))
+            whitened = np.empty((count, dimension, columns.stop - start))
+            densities = np.empty((count, columns.stop - start))
+            for (_, members), (z, jacobian) in zip(self._groups, coordinates, strict=True):
+                rows = whitened[members].reshape(-1, whitened.shape[2])
+                np.matmul(whitening[members].reshape(-1, dimension + 1), z[:, columns], out=rows)
+                np.multiply(peaks[members], jacobian[columns], out=densities[members])
+            closeness = np.einsum("kin,kin->kn", whitened, whitened)
+            closeness += DEGREES_OF_FREEDOM
+            np.divide(DEGREES_OF_FREEDOM, closeness, out=closeness)
+            # Multiplying is many times quicker than a power.
+            whole, half = divmod(DEGREES_OF_FREEDOM + dimension, 2)
+            for factor in [closeness] * whole + ([np.sqrt(closeness)] if half else []):
+                densities *= factor
+            # A point too far out for one chart's arithmetic has no density there.
+            yield columns, np.fmax(densities, 0, out=densities), whitened, closeness
 
-    def _em_step(self, coordinates: list[tuple[Floats, Floats | float]], weights: Floats) -> Self:
-        dimension = self.centers.shape[1]
-        shares, whitened, closeness = self._component_densities(coordinates)
-        shares *= self.weights[:, None]
-        shares *= weights / (shares.sum(axis=0) + 1e-300)
-        mass = shares.sum(axis=1) + 1e-300
-        shares /= mass[:, None]
-        effective_size = 1 / (np.einsum("kn,kn->k", shares, shares) + 1e-300)
-        shares *= closeness * (1 + dimension / DEGREES_OF_FREEDOM)
-        weighted = whitened * shares[:, None]
-        first = weighted.sum(axis=2)
+    def _em_step(self, coordinates: Coordinates, weights: Floats) -> Self:
+        count, dimension = self.centers.shape
+        mass, squares, pull = np.full((3, count), 1e-300)
+        first, scatter = np.zeros((count, dimension)), np.zeros((count, dimension, dimension))
+        for columns, shares, whitened, closeness in self._blocks(coordinates):
+            shares *= self.weights[:, None]
+            shares *= weights[columns] / (shares.sum(axis=0) + 1e-300)
+            mass += shares.sum(axis=1)
+            squares += np.einsum("kn,kn->k", shares, shares)
+            shares *= closeness * (1 + dimension / DEGREES_OF_FREEDOM)
+            pull += shares.sum(axis=1)
+            first += (whitened @ shares[:, :, None])[:, :, 0]
+            scatter += (whitened * shares[:, None]) @ whitened.transpose(0, 2, 1)
+        effective_size, shift = mass**2 / squares, first / pull[:, None]
+        first, scatter = first / mass[:, None], scatter / mass[:, None, None]
         # A component that few points speak for stays near what it was.
         trust = (effective_size / (effective_size + dimension + 1))[:, None]
-        shift = first / (shares.sum(axis=1)[:, None] + 1e-300)
-        scatter = weighted @ whitened.transpose(0, 2, 1)
         scatter -= ((1 - (1 - trust) ** 2) * first)[:, :, None] * shift[:, None]
         scatter = trust[:, None] * scatter + (1.001 - trust[:, None]) * np.eye(dimension)
         return replace(

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Any
 
@@ -81,11 +82,16 @@ def mixture_ttest(
 
     # Unlike the normality check's null, both models here add to the Bayes factor's error.
     each = replace(sampling, target_error=max(target_error / math.sqrt(2), LEAST_TARGET_ERROR))
-    fits, level = {}, 0
-    for name, prior_scale in (("null", None), ("alternative", scale)):
-        posterior, rng = posterior_of(rules, prior_scale), sampling.generator(name)
-        fits[name] = ModelFit.of(posterior, each.evidence(posterior, rng), rng)
-        level = max(level, posterior.level)
+    posteriors = {"null": posterior_of(rules, None), "alternative": posterior_of(rules, scale)}
+
+    def fit(name: str) -> ModelFit:
+        rng = sampling.generator(name)
+        return ModelFit.of(posteriors[name], each.evidence(posteriors[name], rng), rng)
+
+    # Most of the time is spent in Stan and NumPy, outside the interpreter's lock.
+    with ThreadPoolExecutor(2) as pool:
+        fits = dict(zip(posteriors, pool.map(fit, posteriors), strict=True))
+    level = max(posterior.level for posterior in posteriors.values())
     log_bf10, mcse = log_bayes_factor(fits["alternative"], fits["null"])
     return MixtureTTestResult(
         log_bf10=log_bf10,
