@@ -1,16 +1,19 @@
 """Mixtures of Student-t distributions that learn their tail weight from draws."""
 
+import functools
 from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
-from scipy.special import gammaincinv, gammaln, ndtri, stdtrit
+from scipy.special import gammaincinv, gammaln, ndtr, ndtri, stdtrit
 
 from bayescheck.bridge.covariance import cleaned_root
 from bayescheck.core.types import Floats
 
 _DEGREES_OF_FREEDOM = np.array([1, 1.5, 2, 3, 4, 5, 7, 10, 14, 20, 30, 50, 100, 300, 1000, 10_000])
 _EM_STEPS = 25
+# Normal scores that cover every Sobol point.
+_SCORES = np.linspace(-6.2, 6.2, 1601)
 _GUARD_SHARE, _GUARD_WIDTH, _GUARD_DF = 1 / 16, 1.3, 4
 
 
@@ -114,19 +117,25 @@ class Mixture:
         """Map rows of d + 2 uniforms to draws: one picks the component, one its radius."""
         edges = np.cumsum([component.weight for component in self.components])[:-1]
         chosen = np.searchsorted(edges, uniforms[:, 0])
-        points = ndtri(uniforms[:, 2:])
+        scores, points = ndtri(uniforms[:, 1:2]), ndtri(uniforms[:, 2:])
         for index, component in enumerate(self.components):
-            rows, half_df = chosen == index, component.df / 2
+            rows = chosen == index
             if points.shape[1] == 1:  # Sobol points cover two coordinates more evenly than three
                 standard = stdtrit(component.df, uniforms[rows, 1:2])
             else:
-                squares = half_df / gammaincinv(half_df, uniforms[rows, 1:2])
-                standard = np.sqrt(squares) * points[rows]
+                log_radii = np.interp(scores[rows], _SCORES, _log_radii(component.df))
+                standard = np.exp(log_radii) * points[rows]
             points[rows] = component.centre + standard @ component.root
         return points
 
     def _log_parts(self, points: Floats) -> Floats:
         return np.array([c.log_density(c.distances(points)) for c in self.components])
+
+
+@functools.cache
+def _log_radii(df: float) -> Floats:
+    """Tabulate what turns a normal draw into a Student-t one. Between nodes it is within 1e-5."""
+    return -np.log(gammaincinv(df / 2, ndtr(_SCORES)) / (df / 2)) / 2
 
 
 def _total_and_shares(log_parts: Floats) -> tuple[Floats, Floats]:
@@ -139,7 +148,7 @@ def _total_and_shares(log_parts: Floats) -> tuple[Floats, Floats]:
 
 def _log_student(distances: Floats, df: Floats | float, dimension: int) -> Floats:
     constant = gammaln((df + dimension) / 2) - gammaln(df / 2) - dimension / 2 * np.log(np.pi * df)
-    return constant - (df + dimension) / 2 * np.log1p(distances / df)
+    return constant - (df + dimension) / 2 * np.log(1 + distances / df)
 
 
 def _deviations(points: Floats, pull: Floats) -> tuple[Floats, Floats]:

@@ -76,12 +76,12 @@ class SinhArcsinh:
             location, log_scale, skew, log_tail = parameters.reshape(4, -1)
             scale, tail = np.exp(log_scale), np.exp(log_tail)
             u = (nodes - location) / scale
-            stretched = tail * np.arcsinh(u)
-            angle = np.clip(stretched - skew, -30, 30)
-            sinh, cosh = np.sinh(angle), np.cosh(angle)
-            loss = sinh**2 / 2 - np.log(cosh) + np.log1p(u**2) / 2 + log_scale - log_tail
+            angle, root = _arcsinh(u)
+            stretched = tail * angle
+            sinh, cosh = _sinh_and_cosh(np.clip(stretched - skew, -30, 30))
+            loss = sinh**2 / 2 + np.log(root / cosh) + log_scale - log_tail
             by_angle = sinh * cosh - sinh / cosh
-            by_u = by_angle * tail / np.sqrt(1 + u**2) + u / (1 + u**2)
+            by_u = (by_angle * tail + u / root) / root
             slopes = (-by_u / scale, 1 - by_u * u, -by_angle, by_angle * stretched - 1)
             return weights @ loss, np.concatenate([weights @ slope for slope in slopes])
 
@@ -103,13 +103,26 @@ class SinhArcsinh:
         return cls(centre + spread * location, spread * np.exp(log_scale), skew, np.exp(log_tail))
 
     def forward(self, points: Floats) -> tuple[Floats, Floats]:
-        u = (points - self.location) / self.scale
-        warped = np.sinh(self.tail * np.arcsinh(u) - self.skew)
-        log_slopes = np.log((1 + warped**2) / (1 + u**2)).sum(axis=1) / 2
-        return warped, log_slopes + np.log(self.tail / self.scale).sum()
+        angle, root = _arcsinh((points - self.location) / self.scale)
+        warped, cosh = _sinh_and_cosh(self.tail * angle - self.skew)
+        return warped, np.log(cosh / root).sum(axis=1) + np.log(self.tail / self.scale).sum()
 
     def inverse(self, warped: Floats) -> Floats:
-        return self.location + self.scale * np.sinh((np.arcsinh(warped) + self.skew) / self.tail)
+        angle = (_arcsinh(warped)[0] + self.skew) / self.tail
+        return self.location + self.scale * _sinh_and_cosh(angle)[0]
+
+
+# NumPy vectorises exp and log on every processor, and the hyperbolic functions on few.
+def _arcsinh(u: Floats) -> tuple[Floats, Floats]:
+    """Return asinh u, and its cosh."""
+    root = np.sqrt(1 + u * u)
+    return np.copysign(np.log(np.abs(u) + root), u), root
+
+
+def _sinh_and_cosh(angle: Floats) -> tuple[Floats, Floats]:
+    rising = np.exp(angle) / 2
+    falling = 0.25 / rising
+    return rising - falling, rising + falling
 
 
 @dataclass(frozen=True)
