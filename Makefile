@@ -3,6 +3,9 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 COMPILED := pyproject.toml hatch_build.py $(shell find stanmodels -name '*.stan*' -o -name '*.cpp')
 
+# pip is spared compiling every module, so Python must keep the bytecode of those that it uses.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: demo test lint benchmarks clean
 
 demo: $(VENV)/installed

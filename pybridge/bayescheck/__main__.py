@@ -1,8 +1,6 @@
 """``python -m bayescheck`` is the ``bayescheck`` command."""
 
-import sys
-
-from bayescheck.cli.main import main
+from bayescheck.cli.main import script
 
 if __name__ == "__main__":
-    sys.exit(main())
+    script()

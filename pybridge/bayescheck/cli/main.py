@@ -6,6 +6,7 @@ add ``exit_status(result)``, and ``WRITES_REPORT = True`` to go without ``--repo
 """
 
 import argparse
+import gc
 import os
 import re
 import sys
@@ -39,6 +40,14 @@ class _Parser(OptionParser):
 
     def error(self, message: str) -> NoReturn:
         self.exit(BAD_INPUT, f"{self.prog}: error: {message}\nSee `{self.prog} --help`.\n")
+
+
+def script() -> NoReturn:
+    """Be the whole process. Importing pandas and SciPy makes many objects and no garbage."""
+    gc.set_threshold(100_000)
+    status = main()
+    gc.freeze()  # or else Python searches them all once more as it exits
+    sys.exit(status)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
