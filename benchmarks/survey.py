@@ -20,7 +20,8 @@ from survey_cases.case import Case, InR
 from timing import duration, print_table
 
 SECTIONS = ("normality", "tests", "bridge", "planning", "files", "reports", "commands")
-ROUNDS, ROUND_SECONDS, SLOW_SECONDS = 5, 0.03, 2.0
+ROUNDS, ROUND_SECONDS = 5, 0.03
+SLOW_SECONDS, VERY_SLOW_SECONDS = 1.5, 8.0
 
 
 def seconds_of(side, times):
@@ -35,13 +36,12 @@ def seconds_of(side, times):
 
 
 def medians(sides):
-    """Time the sides in turn, so that a passing disturbance falls on all of them.
-
-    The first call warms up, unless it is so slow that warming up is no part of it.
-    """
+    """Time ours and the peers in turn, so that a passing disturbance falls on all of them."""
     first = [seconds_of(side, 1) for side in sides]
+    # The first call only warms up, unless a peer is so slow that warming up is no part of it.
     warm = [
-        s if s > SLOW_SECONDS else seconds_of(side, 1) for side, s in zip(sides, first, strict=True)
+        s if s > VERY_SLOW_SECONDS and side is not sides[0] else seconds_of(side, 1)
+        for side, s in zip(sides, first, strict=True)
     ]
     rounds = [
         [

@@ -72,7 +72,9 @@ def cases():
     yield Case(
         "plan",
         "60 normality checks",
-        lambda: bc.plan("normality", 4, population="skewed", n=100, replications=20, workers=1),
+        lambda: bc.plan(
+            "normality", 4, population="skewed", n=100, replications=20, workers=1, progress=False
+        ),
     )
 
     def groups(rng, n):

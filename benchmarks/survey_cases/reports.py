@@ -11,6 +11,7 @@ from survey_cases.case import Case, InR, experiment, sample
 
 TITLE = "Reports"
 
+TEST = "BayesFactor::ttestBF(formula = y ~ g, data = d)"
 # The same t-test with the same three figures: the data, prior and posterior, and robustness.
 MANUSCRIPT = """
 ---
@@ -56,7 +57,7 @@ def documents():
         "sentence",
         "a t-test",
         lambda: bayescheck_reports.sentence(bc.ttest("y", by="g", data=frame)),
-        {"report": InR("report::report(BayesFactor::ttestBF(formula = y ~ g, data = d))", d=frame)},
+        {"bayestestR": InR(f"bayestestR::describe_posterior({TEST})", d=frame)},
     )
 
 
