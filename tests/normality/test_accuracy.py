@@ -12,7 +12,7 @@ from scipy import integrate, special, stats
 
 from bayescheck import check_normality
 from bayescheck.normality.evidence import fit_models, prior_run
-from bayescheck.normality.hypotheses import HYPOTHESES, choose
+from bayescheck.normality.hypotheses import HYPOTHESES, REGION_MASSES, choose
 
 CASES = Path(__file__).parents[1] / "cases/normality"
 EXPECTED = json.loads((CASES / "expected.json").read_text())
@@ -214,3 +214,19 @@ def test_the_practical_bayes_factors_robustness_matches_a_separate_check():
     alone = check_normality(x, priors={"theta": "normal(0.5, 0.4)"})
     assert curve.practical[-1].log_bf == pytest.approx(alone.practical.log_bf, abs=0.25)
     assert curve.log_bf10_any[-1] == pytest.approx(alone.log_bf10_any, abs=0.08)
+
+
+def test_the_default_mass_of_two_modes_matches_quadrature():
+    theta = stats.truncnorm(-5, 5, 0.5, 0.1)
+
+    def given_separation(separation):
+        # λ1 + λ2 = 2 σ Δ is Normal(0, √2), so this is E[4σ φ(2σΔ)] over σ ~ Gamma(2, 1).
+        def joint(sigma):
+            return sigma**2 * np.exp(-sigma - (sigma * separation) ** 2) * 2 / np.sqrt(np.pi)
+
+        limit = 2 * (separation * np.sqrt(separation**2 - 1) - np.arccosh(separation))
+        share = 2 * theta.cdf(special.expit(limit)) - 1
+        return share * integrate.quad(joint, 0, 10 / separation)[0]
+
+    expected = integrate.quad(given_separation, 1, np.inf)[0]
+    assert REGION_MASSES[HYPOTHESES["bimodal"]] == pytest.approx(expected, abs=5e-7)

@@ -1,6 +1,7 @@
 """Fitting the null and each alternative to one sample."""
 
 import functools
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -15,7 +16,14 @@ from bayescheck.engine.points import Points, Rules
 from bayescheck.engine.posterior import Posterior, Problem
 from bayescheck.engine.sampler import Evidence
 from bayescheck.engine.settings import Sampling
-from bayescheck.normality.hypotheses import HYPOTHESES, NULL, THESIS_HYPOTHESES, Hypothesis, choose
+from bayescheck.normality.hypotheses import (
+    HYPOTHESES,
+    NULL,
+    REGION_MASSES,
+    THESIS_HYPOTHESES,
+    Hypothesis,
+    choose,
+)
 from bayescheck.normality.sample import collapsed, standardised
 
 NO_DATA = Points(np.empty(0), np.empty(0))
@@ -65,8 +73,10 @@ def run_models(
 
 def posterior_of(hypothesis: Hypothesis, rules: Rules, target_error: float) -> Posterior:
     """Return the model's posterior under its fully normalised prior."""
-    cut = hypothesis.cut_by_program
-    return _posterior(hypothesis, rules, prior_run(hypothesis, target_error)[1].logml if cut else 0)
+    log_mass = math.log(REGION_MASSES.get(hypothesis, 1))
+    if hypothesis.cut_by_program and hypothesis not in REGION_MASSES:
+        log_mass = prior_run(hypothesis, target_error)[1].logml
+    return _posterior(hypothesis, rules, log_mass)
 
 
 @functools.lru_cache(maxsize=64)

@@ -25,8 +25,8 @@ class Hypothesis:
     The program takes ``include/sample.stan`` and a prior for each parameter, and generates
     ``skewness``, ``excess_kurtosis``, ``modes`` and ``cdf``. ``shape`` names the parameters whose
     priors the robustness curves vary. With ``cut_by_program`` the program keeps only a region of
-    its prior, and takes that region's ``log_region_mass``. ``is_unbounded`` says for which data the
-    evidence is infinite.
+    its prior, and takes that region's ``log_region_mass``. Without ``can_be_normal`` no limits
+    make it practically normal. ``is_unbounded`` says for which data the evidence is infinite.
     """
 
     label: str
@@ -36,6 +36,7 @@ class Hypothesis:
     charts: Callable[[Points], Sequence[Chart]] = lambda points: ()
     shape: tuple[str, ...] = ()
     cut_by_program: bool = False
+    can_be_normal: bool = True
     is_unbounded: Callable[[Sequence[Parameter], Points], bool] = lambda parameters, points: False
 
 
@@ -76,6 +77,7 @@ HYPOTHESES = {
         charts=lambda points: [charts.BarelyBimodalChart()],
         shape=("theta", "lambda"),
         cut_by_program=True,
+        can_be_normal=False,
     ),
     "thesis_bimodal": Hypothesis(
         "restricted bimodal",
@@ -106,6 +108,8 @@ HYPOTHESES = {
         is_unbounded=_spike_has_infinite_mass,
     ),
 }
+# By quadrature, for the default priors. Sampling it would put one error into every Bayes factor.
+REGION_MASSES = {HYPOTHESES["bimodal"]: 0.102066}
 
 
 def prior_probabilities(models: Mapping[str, Hypothesis]) -> dict[str, float]:

@@ -104,6 +104,7 @@ def practical_normality(
     prior = priors[NULL] + sum(
         priors[name] * _prior_share(hypotheses[name], limits, sampling.target_error)
         for name in alternatives
+        if hypotheses[name].can_be_normal
     )
     if prior > 1 - 1e-3:
         return None
