@@ -80,3 +80,18 @@ def test_a_groups_mean_between_observations_is_refused(read):
     lines = TABLES["long"]
     with pytest.raises(InputError, match="Row 12 is labelled 'Mean of a'"):
         read([*lines[:11], "Mean of a,a,50", *lines[11:]], "score")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "id,start_date,end_date,y\n1,unknown,ongoing,30\n2,,,4\n3,,,5\n4,,,7\n",
+        "respondent_id,start_date,end_date,y\n,,,30\n2,1/1/20,2/1/20,4\n3,1/1/20,2/1/20,5\n",
+        "dose,y\n1,3.5\n1,4.1\n2,5.2\n2,2.2\n\ncontrol,3.7\ncontrol,4.4\n",
+        "cond,y\n" + "partial,4\npartial,6\n" * 5 + "total,7\ntotal,7.5\n" * 5,
+    ],
+)
+def test_rows_that_only_resemble_headers_or_summaries_are_read(tmp_path, text):
+    (tmp_path / "a.csv").write_text(text)
+    expected = [float(line.rpartition(",")[2]) for line in text.split()[1:]]
+    assert read_data(tmp_path / "a.csv", "y")["y"].tolist() == expected

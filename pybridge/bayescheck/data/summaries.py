@@ -118,13 +118,19 @@ def _is_label(columns: list[tuple[str, ...]], place: int, index: int, numbers: l
 def _first_nameless(tail: list[Row]) -> int | None:
     """Find where the first column stops identifying rows, if it does so for the last few only."""
     cells = [row[0] for _, row in tail]
-    if cells and is_number(cells[0]):
-        named = [is_number(cell) for cell in cells]
-    else:
-        named = [bool(cell) and not _IN_PHRASE.search(cell) for cell in cells]
+    numbered = bool(cells) and is_number(cells[0])
+    # A word that repeats names a condition, even if it is "total" or follows numbered ones.
+    named = [
+        is_number(cell) or (cell != "" and (cells.count(cell) > 1 or _is_name(cell, numbered)))
+        for cell in cells
+    ]
     start = named.index(False) if False in named else 0
     is_last = start >= max(3, len(tail) - _MOST_ROWS) and not any(named[start:])
     return start if is_last else None
+
+
+def _is_name(cell: str, among_numbers: bool) -> bool:
+    return not (among_numbers or _IN_PHRASE.search(cell))
 
 
 def _are_ids(cells: list[str]) -> bool:

@@ -18,12 +18,13 @@ def survey_rows(header: list[str], following: list[list[str]]) -> int:
     # Qualtrics describes its own columns, in the user's language.
     described = all(_is_prose(under.get(n, "")) and not _is_prose(then.get(n, "")) for n in _DATES)
     described &= under.get("startdate") != under.get("enddate")
+    described &= header[:2] == ["StartDate", "EndDate"]
     repeated = any(_bare(under[name]) == name for name in _METADATA & set(under))
     # Its older exports call those columns V1, V2 and so on.
     renamed = {"responseid", *_DATES} <= set(map(_bare, following[0]))
     # SurveyMonkey leaves them empty.
     empty = all(under.get(name) == "" for name in ("respondentid", *_DATES))
-    empty &= bool(then.get("respondentid"))
+    empty &= bool(then.get("respondentid")) and {"Respondent ID", "Start Date"} <= set(header)
     return int(described or repeated or renamed or empty)
 
 
