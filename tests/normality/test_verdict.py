@@ -233,3 +233,10 @@ def test_a_range_with_a_bound_in_it_is_open_at_that_end(found, written):
         for bf, bound in found
     ]
     assert [end.written_bf for end in extremes(values)] == written
+
+
+def test_three_clusters_are_not_excused_by_their_moments():
+    rng = np.random.default_rng(1)
+    x, y = rng.normal(size=300), rng.choice(3, 300, p=[0.2, 0.6, 0.2])
+    assert check_normality("y ~ x", data={"x": x, "y": y}).verdict.conclusion == "not normal"
+    assert check_normality(y + 0.2 * x).verdict.conclusion == "not normal"

@@ -25,7 +25,8 @@ class FitCheck:
     """The largest gap between the sample's and the posterior predictive distribution function.
 
     It is taken midway between distinct values, so that rounding is no misfit. The model misfits
-    if the gap exceeds both what sampling noise gives and the practical limit.
+    if the gap exceeds both what sampling noise gives and the practical limit. ``is_unrounded``
+    says that residuals were first spread over their outcome's rounding step.
     """
 
     model: str
@@ -33,9 +34,10 @@ class FitCheck:
     noise_limit: float
     practical_limit: float
     misfit: bool
+    is_unrounded: bool = False
 
 
-def check_fit(name: str, fit: ModelFit, points: Points) -> FitCheck:
+def check_fit(name: str, fit: ModelFit, points: Points, is_unrounded: bool) -> FitCheck:
     """Compare the model's posterior predictive distribution with the sample."""
     cumulative = np.cumsum(points.weight) / points.size
     steps = np.searchsorted(cumulative, np.arange(0.5, _CHECK_STEPS) / _CHECK_STEPS)
@@ -50,6 +52,7 @@ def check_fit(name: str, fit: ModelFit, points: Points) -> FitCheck:
         noise_limit=noise,
         practical_limit=PRACTICAL_DISTANCE,
         misfit=distance > max(noise, PRACTICAL_DISTANCE),
+        is_unrounded=is_unrounded,
     )
 
 

@@ -52,7 +52,8 @@ def check_sample(sample: Sample, options: Options) -> NormalityResult:
     if overall:
         winner = max(models, key=overall.probabilities.__getitem__)
         seen, outcome_values = _without_rounding(sample, scaled, rules.exact, options.standardize)
-        practical, fit_check = overall.practical, check_fit(winner, fits[winner], seen)
+        fit_check = check_fit(winner, fits[winner], seen, is_unrounded=seen is not rules.exact)
+        practical = overall.practical
         findings = Findings(
             descriptives=descriptives,
             limits=options.limits,
@@ -94,7 +95,8 @@ def _without_rounding(
     levels = np.unique(() if sample.outcome is None else sample.outcome)
     if not 1 < levels.size <= sample.values.size / 2:
         return points, None
-    # Where the predictors leave a spread narrower than the step, clusters are no mere rounding.
-    step = min(float(np.median(np.diff(levels))) / scaled.scale, _WIDEST_STEP)
+    step = float(np.median(np.diff(levels))) / scaled.scale
+    if step > _WIDEST_STEP:  # clusters so far apart are no mere rounding
+        return points, levels.size
     spread = replace(scaled, z=unrounded(scaled.z, step))
     return collapsed(spread, str(sample.subject), standardize), levels.size

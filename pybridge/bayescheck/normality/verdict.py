@@ -9,7 +9,7 @@ from bayescheck.core.evidence import INCONCLUSIVE, strength
 from bayescheck.engine.fit import ModelFit
 from bayescheck.normality.departure import Findings, departures, is_one_hump
 from bayescheck.normality.hypotheses import HYPOTHESES, NULL
-from bayescheck.normality.practical import Practical
+from bayescheck.normality.practical import Limits, Practical
 from bayescheck.normality.predictive import FitCheck
 from bayescheck.normality.sample import Descriptives
 from bayescheck.normality.shape import Shape
@@ -149,13 +149,17 @@ def _moment_beyond_limit(findings: Findings) -> Literal["clearly", "probably"] |
 
 def _is_within_limits(findings: Findings) -> bool:
     """Say whether the sample itself is practically normal, by a bootstrap SD to spare."""
-    shape, limits = findings.shape, findings.limits
-    moments = (shape.skewness, limits.skewness), (shape.excess_kurtosis, limits.excess_kurtosis)
-    return (
-        findings.descriptives.n >= _ENOUGH_TO_VOUCH
-        and all(abs(moment.median) + moment.sd < limit for moment, limit in moments)
-        and is_one_hump(findings)
-    )
+
+    def is_inside(limits: Limits) -> bool:
+        skewness, kurtosis = findings.shape.skewness, findings.shape.excess_kurtosis
+        moments = (skewness, limits.skewness), (kurtosis, limits.excess_kurtosis)
+        return all(abs(moment.median) + moment.sd < limit for moment, limit in moments)
+
+    # The models cover single humps within the default limits, so there a misfit means more.
+    if findings.fit_check.misfit and is_inside(Limits()):
+        return False
+    is_large = findings.descriptives.n >= _ENOUGH_TO_VOUCH
+    return is_large and is_inside(findings.limits) and is_one_hump(findings)
 
 
 def _description(departure: str | None, shape: Shape) -> str:
