@@ -153,4 +153,5 @@ def test_a_one_sided_result_says_when_the_data_point_the_other_way():
     assert "opposite direction" in repr(opposed)
     assert "Spike and slab" not in repr(opposed)
     assert not bc.ttest_from_stats(4.66, 78, alternative="greater").is_opposed
+    assert not bc.ttest_from_stats(-0.8, 10_000, alternative="greater").is_opposed
     assert not bc.ttest_from_stats(0.3, 78, alternative="less").is_opposed

@@ -158,12 +158,11 @@ class EffectResult(Result):
 
     @cached_property
     def is_opposed(self) -> bool:
-        """Whether the data favour those effects over H1, and no null interval over them."""
+        """Whether the data favour those effects over H1, and do not favour H0 over them."""
         if self.left_out is None:
             return False
         log_bf = self.model.log_bf(_OPPOSITE[self.alternative], self.null_interval)[0]
-        is_inside_null = self.null_interval is not None and log_bf <= -evidence.LOG_MODERATE
-        return bool(log_bf - self.log_bf10 >= evidence.LOG_MODERATE and not is_inside_null)
+        return bool(log_bf - self.log_bf10 >= evidence.LOG_MODERATE > -log_bf)
 
     @property
     def signed(self) -> bool:
