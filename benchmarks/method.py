@@ -63,6 +63,8 @@ PRACTICALLY_NORMAL = {
     "Normal rounded to 0.2 SD (0, 0)": lambda rng, n: np.round(rng.normal(0, 5, n)),
     "Student-t(12) (0, 0.75)": stats.t(12),
     "Triangular (0, −0.60)": stats.triang(0.5),
+    "Beta(3, 3) (0, −0.67)": stats.beta(3, 3),
+    "Weibull(2.4) (0.40, −0.09)": stats.weibull_min(2.4),
 }
 NOT_NORMAL = {
     "Gamma(10) (0.63, 0.60)": stats.gamma(10),

@@ -36,7 +36,7 @@ class Estimate:
         return {name: cls(*row) for name, row in zip(draws, table.tolist(), strict=True)}
 
     def __str__(self) -> str:
-        return f"{self.median:.2f} [{self.lower:.2f}, {self.upper:.2f}]"
+        return f"{self.median:z.2f} [{self.lower:z.2f}, {self.upper:z.2f}]"
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -189,6 +189,6 @@ def _cells(check: NormalityResult) -> list[str]:
         f"{check.source.rows_dropped:,}",
         (verdict.departure or verdict.conclusion) + "*" * _is_flagged(check),
         practical.written_bf if practical else "",
-        f"{check.shape.skewness.median:.2f}",
-        f"{check.shape.excess_kurtosis.median:.2f}",
+        f"{check.shape.skewness.median:z.2f}",
+        f"{check.shape.excess_kurtosis.median:z.2f}",
     ]

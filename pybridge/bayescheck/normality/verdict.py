@@ -168,7 +168,7 @@ def _description(departure: str | None, shape: Shape) -> str:
 
 def _moments(shape: Shape) -> str:
     skewness, kurtosis = shape.skewness.median, shape.excess_kurtosis.median
-    return f"skewness {skewness:,.2f}, excess kurtosis {kurtosis:,.2f}"
+    return f"skewness {skewness:z,.2f}, excess kurtosis {kurtosis:z,.2f}"
 
 
 def _model_sentence(check: FitCheck, fits: Mapping[str, ModelFit], conclusion: Conclusion) -> str:
