@@ -240,3 +240,9 @@ def test_three_clusters_are_not_excused_by_their_moments():
     x, y = rng.normal(size=300), rng.choice(3, 300, p=[0.2, 0.6, 0.2])
     assert check_normality("y ~ x", data={"x": x, "y": y}).verdict.conclusion == "not normal"
     assert check_normality(y + 0.2 * x).verdict.conclusion == "not normal"
+
+
+@pytest.mark.parametrize("x", [np.repeat([1, 2, 3, 4, 5], [2, 5, 10, 5, 2]), range(20), range(30)])
+def test_symmetric_data_have_no_skew_to_test(x):
+    test = check_normality(x).classical["skewness"]
+    assert (test.statistic, test.p_value) == (0, 1)

@@ -48,7 +48,7 @@ def classical_tests(z: Floats) -> dict[str, NormalityTest]:
     tests: dict[str, tuple[str, str, int, float, Callable[[Floats], tuple[float, float]]]] = {
         "shapiro_wilk": ("Shapiro–Wilk", "W", 3, 5000, stats.shapiro),
         "dip": ("Hartigan's dip", "D", 4, 72_000, lambda z: diptest.diptest(z, sort_x=False)),
-        "skewness": ("D'Agostino's skewness", "z", 8, math.inf, stats.skewtest),
+        "skewness": ("D'Agostino's skewness", "z", 8, math.inf, _skewness_test),
         "kurtosis": ("Anscombe–Glynn's kurtosis", "z", 20, math.inf, stats.kurtosistest),
         "lilliefors": ("Lilliefors", "D", 5, math.inf, _lilliefors),
     }
@@ -68,6 +68,13 @@ def classical_tests(z: Floats) -> dict[str, NormalityTest]:
         note = "kurtosis too low for it"
         results["kurtosis"] = replace(kurtosis, statistic=None, p_value=None, note=note)
     return results
+
+
+def _skewness_test(z: Floats) -> tuple[float, float]:
+    """SciPy takes a skewness of exactly 0, which symmetric ratings have, for one standard error."""
+    from scipy.stats import skewtest
+
+    return (0.0, 1.0) if abs(z @ (z * z)) < 1e-13 * z.size else skewtest(z)
 
 
 def _lilliefors(z: Floats) -> tuple[float, float]:
