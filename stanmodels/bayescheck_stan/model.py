@@ -22,10 +22,13 @@ _LOADED: dict[str, bridgestan.StanModel] = {}
 
 
 def load_model(
-    program: PathLike, data: Data = None, include_paths: Sequence[PathLike] = ()
+    program: PathLike, data: Data = None, include_paths: Sequence[PathLike] = (), seed: int = 1
 ) -> bridgestan.StanModel:
-    """Compile ``program`` if need be and give it ``data``: a mapping, JSON text or a JSON file."""
-    return _construct(library_for(program, include_paths), data, Path(program).name)
+    """Compile ``program`` if need be and give it ``data``: a mapping, JSON text or a JSON file.
+
+    ``seed`` matters only to a program that draws random numbers in ``transformed data``.
+    """
+    return _construct(library_for(program, include_paths), data, Path(program).name, seed)
 
 
 def built_in_program(name: str) -> Path:
@@ -94,10 +97,10 @@ def _built_in_library(name: str) -> Path:
     return library_for(built_in_program(name))
 
 
-def _construct(library: Path, data: Data, name: str) -> bridgestan.StanModel:
+def _construct(library: Path, data: Data, name: str, seed: int = 1) -> bridgestan.StanModel:
     try:
         # Libraries are named by their content, so loading one twice is harmless.
-        return bridgestan.StanModel(library, data, warn=False)
+        return bridgestan.StanModel(library, data, seed=seed % 2**32, warn=False)
     except (RuntimeError, FileNotFoundError) as error:
         raise StanProgramError(f"The data do not suit {name}: {error}") from error
 

@@ -233,3 +233,9 @@ def test_command_line_compares_saved_fits(program, binomial_data, rng, tmp_path,
     assert 0 < abs(json.loads(capsys.readouterr().out)["log_bf"]) < 0.002
     assert main([*command, str(folders[0])]) == 2
     assert "for each program" in capsys.readouterr().err
+
+
+def test_draws_are_not_ignored_by_a_program_without_parameters(program, switches, rng):
+    draws = pd.DataFrame({"rate[1]": rng.beta(3, 9, 500), "lp__": 0.0})
+    with pytest.raises(InputError, match="do not belong"):
+        bridge_sampler(draws, model=program, data=switches(trials=10, successes=2))

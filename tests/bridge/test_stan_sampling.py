@@ -165,3 +165,13 @@ def test_plain_cmdstanpy_fit(tmp_path, assert_near):
     fit = model.sample({"k": 2}, seed=1, show_progress=False)
     assert_near(bridge_sampler(fit, data={"k": 2}), BINOMIAL)
     assert_near(bridge_sampler(fit, model=model, data={"k": 2}), BINOMIAL)
+
+
+def test_random_transformed_data_follow_the_fits_seed(tmp_path, assert_near):
+    program = tmp_path / "random.stan"
+    program.write_text(
+        "transformed data { real m = normal_rng(0, 1); } parameters { real x; }"
+        "model { x ~ normal(m, 1); }"
+    )
+    assert_near(bridge_sampler(nuts.sample(program, None, seed=5), model=program), 0)
+    assert_near(bridge_sampler(program, seed=6), 0)

@@ -60,6 +60,16 @@ def parameter_draws(draws: Draws, model: StanModel) -> Floats:
     return draws.select([columns[key] for key in keys]).values
 
 
+def refuse_foreign_columns(draws: Draws, model: StanModel) -> None:
+    """Refuse draws of variables that a program without parameters cannot have produced."""
+    own = set(map(_dotted, model.param_names(include_tp=True, include_gq=True)))
+    if foreign := [n for n in draws.labels if not n.endswith("__") and _dotted(n) not in own]:
+        raise InputError(
+            f"The draws have {', '.join(foreign[:5])}, and the program has no parameters, so the "
+            "program or the data do not belong to these draws."
+        )
+
+
 def _dotted(name: str) -> str:
     """Write ``m[2,3]`` as ``m.2.3``, as Stan itself does."""
     return re.sub(r"[\[\],:. ]+", ".", name).rstrip(".")

@@ -15,7 +15,7 @@ from bayescheck.bridge.draws import Draws, is_path, read_draws
 from bayescheck.bridge.estimator import Settings
 from bayescheck.bridge.result import BridgeResult, Repetition
 from bayescheck.bridge.stan_constraints import Constraints
-from bayescheck.bridge.stan_draws import parameter_draws, stan_posterior
+from bayescheck.bridge.stan_draws import parameter_draws, refuse_foreign_columns, stan_posterior
 from bayescheck.bridge.stan_output import (
     csv_paths,
     find_data,
@@ -39,15 +39,17 @@ class _Program:
     path: Path
     include_paths: tuple[PathLike, ...]
 
-    def load(self, data: Any) -> StanModel:
-        if is_path(data) and not (str(data).endswith(".json") and Path(data).is_file()):
+    def load(self, data: Any, seed: int) -> StanModel:
+        if is_path(data) and not Path(data).is_file():
             raise InputError(f"There is no .json file of data at {data}.")
+        if is_path(data) and not str(data).endswith(".json"):
+            raise InputError(f"{data} is no .json file. R's dump format is not read: convert it.")
         if not (data is None or is_path(data) or isinstance(data, Mapping)):
             raise InputError(
                 f"Stan's data must be a dictionary or a file, not {type(data).__name__}."
             )
         try:
-            return load_model(self.path, data, self.include_paths)
+            return load_model(self.path, data, self.include_paths, seed)
         except TypeError as error:
             raise InputError(f"Stan's data must be numbers and arrays of them: {error}") from error
 
@@ -67,7 +69,8 @@ def bridge_stan(
     sampling: Mapping[str, Any] | None = None,
 ) -> BridgeResult:
     """Estimate a Stan program's marginal likelihood. The arguments are ``bridge_sampler``'s."""
-    draws = None
+    options = {**DEFAULT_SAMPLING, "seed": settings.seed, **(sampling or {})}
+    draws, seed = None, options["seed"]
     if _is_program(samples):
         if model is not None:
             raise InputError("Give the Stan program once: as samples, or as model with draws.")
@@ -75,7 +78,8 @@ def bridge_stan(
     else:
         paths = csv_paths(samples)
         draws = read_stan_csv(paths) if paths else read_draws(samples)
-        header = header_of(samples)
+        if header := header_of(samples):
+            seed = int(header.setting("seed", str(seed)))
         if data is None and not isinstance(model, StanModel):
             data = find_data(header)
         model = find_program(header) if model is None else model
@@ -89,13 +93,14 @@ def bridge_stan(
         program, loaded, name = None, model, model.name().removesuffix("_model")
     else:
         program = _program(model, include_paths)
-        loaded, name = program.load(data), program.path.stem
+        loaded, name = program.load(data, seed), program.path.stem
     if loaded.param_unc_num() == 0:
+        if draws:
+            refuse_foreign_columns(draws, loaded)
         return replace(_without_parameters(loaded, settings), name=name)
     constraints = Constraints(loaded)
     constraints.refuse_many_to_one()
 
-    options = {**DEFAULT_SAMPLING, "seed": settings.seed, **(sampling or {})}
     prior = None
     if program and prior_data is not None:
         prior = _measure_prior(program, prior_data, loaded, options, settings, cores)
@@ -147,7 +152,7 @@ def _measure_prior(
     settings: Settings,
     cores: int,
 ) -> BridgeResult:
-    prior = program.load(prior_data)
+    prior = program.load(prior_data, settings.seed + 1)
     if differing := sorted({*prior.param_names()} ^ {*posterior.param_names()}):
         raise InputError(
             "prior_data must leave the program with the same parameters as data do, but only one "
