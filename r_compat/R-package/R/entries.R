@@ -4,7 +4,7 @@ new_fit <- function(model) {
   structure(list(model = model$name, draws = draws), class = "bayescheck_fit")
 }
 
-as.matrix.bayescheck_fit <- function(x, pars = colnames(x$draws), ...) {
+as.matrix.bayescheck_fit <- function(x, pars = colnames(x$draws), include = TRUE, ...) {
   unknown <- setdiff(pars, c(colnames(x$draws), sub("\\[.*", "", colnames(x$draws))))
   if (length(unknown) > 0) {
     stop(
@@ -15,7 +15,8 @@ as.matrix.bayescheck_fit <- function(x, pars = colnames(x$draws), ...) {
   columns_of <- function(name) {
     which(colnames(x$draws) == name | startsWith(colnames(x$draws), paste0(name, "[")))
   }
-  x$draws[, unlist(lapply(pars, columns_of)), drop = FALSE]
+  named <- unlist(lapply(pars, columns_of))
+  x$draws[, if (include) named else -named, drop = FALSE]
 }
 
 as.data.frame.bayescheck_fit <- function(x, ...) as.data.frame(as.matrix(x, ...))
@@ -36,9 +37,11 @@ summary.bayescheck_fit <- function(object, pars = colnames(object$draws),
   list(summary = table)
 }
 
-print.bayescheck_fit <- function(x, digits_summary = 2, ...) {
+print.bayescheck_fit <- function(x, pars = colnames(x$draws),
+                                 probs = c(0.025, 0.25, 0.5, 0.75, 0.975), digits_summary = 2,
+                                 include = TRUE, ...) {
   cat("Posterior of the model \"", x$model, "\": ", nrow(x$draws), " draws.\n\n", sep = "")
-  print(round(summary(x, ...)$summary, digits_summary))
+  print(round(summary(x, colnames(as.matrix(x, pars, include)), probs)$summary, digits_summary))
   invisible(x)
 }
 

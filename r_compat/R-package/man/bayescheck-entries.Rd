@@ -19,12 +19,13 @@ A \code{*.bridge} entry holds \code{logml}, its Monte Carlo standard error \code
 \pkg{bridgesampling} accept it.
 }
 \usage{
-\method{as.matrix}{bayescheck_fit}(x, pars = colnames(x$draws), ...)
+\method{as.matrix}{bayescheck_fit}(x, pars = colnames(x$draws), include = TRUE, ...)
 \method{as.data.frame}{bayescheck_fit}(x, ...)
 \method{as.array}{bayescheck_fit}(x, ...)
 \method{summary}{bayescheck_fit}(object, pars = colnames(object$draws),
         probs = c(0.025, 0.25, 0.5, 0.75, 0.975), ...)
-\method{print}{bayescheck_fit}(x, digits_summary = 2, ...)
+\method{print}{bayescheck_fit}(x, pars = colnames(x$draws),
+        probs = c(0.025, 0.25, 0.5, 0.75, 0.975), digits_summary = 2, include = TRUE, ...)
 \method{error_measures}{bayescheck_bridge}(bridge_object, ...)
 \method{summary}{bayescheck_bridge}(object, ...)
 }
@@ -32,9 +33,10 @@ A \code{*.bridge} entry holds \code{logml}, its Monte Carlo standard error \code
 \item{x, object, bridge_object}{An entry returned by \code{\link{bayesian.normality}} or
 \code{\link{bayesian.ttest.mixtures}}.}
 \item{pars}{The names of the parameters wanted.}
+\item{include}{\code{FALSE} leaves \code{pars} out instead.}
 \item{probs}{The quantiles wanted.}
 \item{digits_summary}{The number of decimals printed.}
-\item{...}{\code{pars}, and for \code{print} also \code{probs}.}
+\item{...}{\code{pars} and \code{include}.}
 }
 \value{
 The conversions give one row for each draw. As for a \code{stanfit}, \code{summary(fit)$summary} is

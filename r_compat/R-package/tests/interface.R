@@ -38,6 +38,8 @@ stopifnot(
   identical(as.data.frame(result$H0.fit)$mu, unname(draws[, "mu"])),
   identical(dim(as.array(result$H0.fit, pars = "mu")), c(nrow(draws), 1L, 1L)),
   min(as.matrix(result$H2.fit, pars = c("lambda1", "lambda2"))) > 1,
+  !"sigma" %in% colnames(as.matrix(result$H0.fit, pars = "sigma", include = FALSE)),
+  !any(startsWith(capture.output(print(result$H0.fit, "sigma")), "mu")),
   grepl("no parameter nu", error_of(as.matrix(result$H0.fit, pars = "nu")))
 )
 if (requireNamespace("posterior", quietly = TRUE)) {

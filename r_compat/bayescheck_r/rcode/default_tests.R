@@ -36,13 +36,20 @@ default_ttest <- function(x, y, paired, interval) {
   t <- classical$statistic[[1]]
   size <- if (paired) length(x) else 1 / (1 / length(x) + 1 / length(y))
   exact <- exact_ttest(t, classical$parameter[[1]], size, interval)
-  # At smaller t only the far tail, against the observed direction, is inexact.
-  with_exact(answers, if (abs(t) > 5) exact else exact[if (t > 0) "less" else "greater"])
+  # At smaller t the far tail, against the observed direction, is inexact without notice.
+  doubtful <- vapply(answers, function(answer) answer$approximated, NA) | abs(t) > 5
+  doubtful[[if (t > 0) "less" else "greater"]] <- TRUE
+  with_exact(answers, exact[names(which(doubtful))])
 }
 
 default_correlation <- function(x, y) {
   test <- function(range) BayesFactor::correlationBF(x, y, rscale = 1, nullInterval = range)
-  with_exact(directed(test, limit = 1), exact_correlation(cor(x, y), length(x)))
+  answers <- directed(test, limit = 1)
+  exact <- exact_correlation(cor(x, y), length(x))
+  if (is.na(answers[["two-sided"]]$log_bf)) {
+    exact[["two-sided"]] <- log_sum_exp(unlist(exact)) - log(2)
+  }
+  with_exact(answers, exact)
 }
 
 default_regression <- function(y, predictors) {
