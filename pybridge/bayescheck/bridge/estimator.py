@@ -14,6 +14,7 @@ from bayescheck.bridge.result import BridgeResult
 from bayescheck.bridge.run import run_bridge
 from bayescheck.bridge.taylor import LogDensity
 from bayescheck.core.errors import InputError
+from bayescheck.core.parallel import one_blas_thread
 from bayescheck.core.sample import checksum
 from bayescheck.core.types import DEFAULT_SEED, Floats
 
@@ -81,7 +82,8 @@ def estimate_logml(
         budget = 2 * count * length  # twice what the normal method takes
         effective = min(efficiency, 1) * len(fitting)
         with np.errstate(all="ignore"):  # a candidate that overflows is never chosen
-            proposal = WarpedProposal.fit(fitting, effective, held_out, q11)
+            with one_blas_thread():
+                proposal = WarpedProposal.fit(fitting, effective, held_out, q11)
             proposal = proposal.or_expansion(fitting, held_out, q11, evaluate, budget - evaluations)
         proposal, proposal_size = proposal.with_guarded_tails(), budget - evaluations
     else:

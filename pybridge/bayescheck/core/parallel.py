@@ -1,13 +1,18 @@
 """Running independent jobs on several cores or a Dask cluster, with progress on standard error."""
 
+import functools
+import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from typing import Any, TypeVar
 
 from bayescheck.core.errors import InputError
 
 Job = TypeVar("Job")
 Outcome = TypeVar("Outcome")
+
+# The limit is the whole process's, so two threads must not set and restore it at once.
+_BLAS_LIMIT = threading.Lock()
 
 
 def map_with_progress(
@@ -61,6 +66,20 @@ def with_progress(
         mininterval=0.5,
         disable=not shown,
     )
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """Keep NumPy's and SciPy's thread pools from spinning against each other on small matrices."""
+    with _BLAS_LIMIT, _thread_pools().limit(limits=1, user_api="blas"):
+        yield
+
+
+@functools.cache
+def _thread_pools() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
 
 
 def _client(cluster: Any, stack: ExitStack) -> Any:
