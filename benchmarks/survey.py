@@ -6,6 +6,7 @@ Needs environment.yml and benchmarks/peers.yml. The figures depend on the machin
 import argparse
 import contextlib
 import importlib
+import io
 import math
 import statistics
 import sys
@@ -16,7 +17,7 @@ import warnings
 import bayescheck
 import bayescheck_r
 import bayescheck_reports
-from survey_cases.case import Case, InR
+from survey_cases.case import Case
 from timing import duration, print_table
 
 SECTIONS = ("normality", "tests", "bridge", "planning", "files", "reports", "commands")
@@ -25,9 +26,9 @@ SLOW_SECONDS, VERY_SLOW_SECONDS = 1.5, 8.0
 
 
 def seconds_of(side, times):
-    with contextlib.redirect_stdout(None):
+    with contextlib.redirect_stdout(io.StringIO()):
         start = time.perf_counter()
-        if isinstance(side, InR):
+        if hasattr(side, "repeat"):
             side.repeat(times)
         else:
             for _ in range(times):

@@ -2,7 +2,7 @@
 
 import subprocess
 from collections.abc import Callable, Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -30,12 +30,12 @@ class InR:
 
 
 class Case(NamedTuple):
-    """``name`` is the public function or the command."""
+    """``name`` is the public function or the command. A side is a callable, or has ``repeat``."""
 
     name: str
     task: str
-    ours: Callable[[], object] | InR
-    peers: Mapping[str, Callable[[], object] | InR] = {}
+    ours: Any
+    peers: Mapping[str, Any] = {}
 
 
 def process(*command: object) -> Callable[[], object]:

@@ -70,4 +70,6 @@ def cases():
     )
     yield command("bridge schools.stan schools.json", "sampling and bridging", ("-e", in_rstan))
     yield command("validate --only classical", "the classical tests")
-    yield command("study thesis --quick --out study", "--quick")
+    study = command("study thesis --quick --out study", "--quick")
+    # Left in place, the checkpoint would spare later runs the work.
+    yield study._replace(ours=lambda: (study.ours(), shutil.rmtree("study")))

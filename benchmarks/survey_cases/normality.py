@@ -1,5 +1,7 @@
 """The analyses that replace the thesis's R pipeline, from Python and from the R package."""
 
+import os
+import subprocess
 import sys
 from pathlib import Path
 
@@ -9,7 +11,7 @@ import bayescheck as bc
 import bayescheck_r
 from bayescheck_r import session
 from bayescheck_r.rstan_models import textbook_model
-from survey_cases.case import SHAPES, Case, InR, experiment, process, sample
+from survey_cases.case import SHAPES, Case, experiment, process, sample
 from thesis_pipeline import NORMALITY, R_PACKAGE, TTEST
 
 TITLE = "The normality check and the mixture t-test"
@@ -27,9 +29,33 @@ def pipeline(programs, *analyses):
     return {"rstan": run}
 
 
-def from_r(function, *samples):
-    variables = dict(zip("xy", samples, strict=False))
-    return InR(f"capture.output(. <- bayescheck::{function}({', '.join(variables)}))", **variables)
+class FromR:
+    """Calls the R package in an R of its own, as users do. Inside rpy2, reticulate cannot exit."""
+
+    def __init__(self, function, *samples):
+        arguments = ", ".join(f"c({', '.join(map(repr, x.tolist()))})" for x in samples)
+        Path(script := f"{function}{samples[0].size}.R").write_text(f"""
+            library(bayescheck, lib.loc = ".")
+            samples <- list({arguments})
+            requests <- file("stdin", "r")
+            while (length(times <- readLines(requests, 1))) {{
+              for (. in 1:as.integer(times)) capture.output(. <- do.call({function}, samples))
+              writeLines("done")
+              flush(stdout())
+            }}
+        """)
+        self.process = subprocess.Popen(
+            ["Rscript", script],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+            env=os.environ | {"RETICULATE_PYTHON": sys.executable},
+        )
+
+    def repeat(self, times):
+        print(times, file=self.process.stdin, flush=True)
+        if self.process.stdout.readline() != "done\n":
+            raise SystemExit("The R package failed.")
 
 
 def cases():
@@ -63,17 +89,15 @@ def cases():
         yield Case("mixture_ttest", f"{shape}, {n} a group", lambda: bc.mixture_ttest(x, y), peer)
 
     process("R", "CMD", "INSTALL", f"--library={Path.cwd()}", R_PACKAGE)()
-    setup = "Sys.setenv(RETICULATE_PYTHON = python); loadNamespace('bayescheck', folder)"
-    InR(setup, python=sys.executable, folder=str(Path.cwd())).repeat(1)
     for shape, n in (("tied", 40), ("skewed", 400)):
         x, y = sample(shape, n, seed=2), sample(shape, n, seed=3)
         task, peer = f"{shape}, n = {n}", pipeline(NORMALITY, [x])
         yield Case("bayesian_normality", task, lambda: bayescheck_r.bayesian_normality(x), peer)
-        yield Case("bayesian.normality", f"in R, {task}", from_r("bayesian.normality", x), peer)
+        yield Case("bayesian.normality", f"in R, {task}", FromR("bayesian.normality", x), peer)
         task, peer = f"{shape}, {n} a group", pipeline(TTEST, [x, y])
         ours = bayescheck_r.bayesian_ttest_mixtures
         yield Case("bayesian_ttest_mixtures", task, lambda: ours(x, y), peer)
-        in_r = from_r("bayesian.ttest.mixtures", x, y)
+        in_r = FromR("bayesian.ttest.mixtures", x, y)
         yield Case("bayesian.ttest.mixtures", f"in R, {task}", in_r, peer)
 
     yield Case(
