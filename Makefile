@@ -22,7 +22,7 @@ lint: $(VENV)/installed-lint
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# Needs the environment of environment.yml, activated, with this project installed in it.
+# Needs the environment of environment.yml and benchmarks/peers.yml, activated, with this project installed in it.
 benchmarks:
 	python benchmarks/all.py
 
