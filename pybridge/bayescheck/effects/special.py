@@ -16,7 +16,7 @@ _CHI_NODES, _CHI_WEIGHTS = _STEPS - _STRETCH, 1 + _STRETCH / 1.2
 
 
 def log_sum_exp(terms: Floats) -> Floats:
-    """Sum finite terms along the last axis, in logs. SciPy's function takes five times as long."""
+    """Sum finite terms along the last axis, in logs. SciPy's function is slow on small arrays."""
     peak = terms.max(axis=-1)
     return peak + np.log(np.exp(terms - peak[..., None]).sum(axis=-1))
 

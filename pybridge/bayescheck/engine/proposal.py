@@ -83,10 +83,8 @@ class Proposal:
 
     def coordinates(self, points: Floats) -> Coordinates:
         """Return the points in each chart that is in use."""
-        mapped, ones = (
-            (chart.from_stan(points) for chart, _ in self._groups),
-            np.ones_like(points[0]),
-        )
+        ones = np.ones_like(points[0])
+        mapped = (chart.from_stan(points) for chart, _ in self._groups)
         return [(np.concatenate([z, ones[None]]), ones / jacobian) for z, jacobian in mapped]
 
     def refitted(self, points: Floats, weights: Floats, steps: int) -> Self:

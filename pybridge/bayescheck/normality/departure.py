@@ -37,10 +37,10 @@ def departures(findings: Findings) -> tuple[str, ...]:
     if check.misfit and (end := piled_end(findings.points)):
         return (f"piled at the {end}",)
     skew = _skew(findings)
-    if _separation(findings):
+    if separation := _separation(findings):
         if has_dip(findings.points):
             return ("multimodal" if check.misfit else "bimodal",)
-        if not check.misfit and _separation(findings) > _CLEAR_SEPARATION:
+        if not check.misfit and separation > _CLEAR_SEPARATION:
             # A few values in a long tail pass for a second mode.
             return (skew, "bimodal") if skew and _lead(findings) < _CLEAR_LEAD else ("bimodal",)
 

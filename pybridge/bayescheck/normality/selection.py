@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from bayescheck.core.errors import InputError
-from bayescheck.core.sample import Source, as_numbers, checksum, file_of, name_of
+from bayescheck.core.sample import Source, as_numbers, checksum, file_of, name_of, without_missing
 from bayescheck.core.types import Floats
 from bayescheck.effects.columns import column_of, keys_of, labels_of
 from bayescheck.effects.descriptives import paired_columns
@@ -52,7 +52,7 @@ class _Column:
 
     def sample(self, rows: Any = slice(None), group: dict[str, str] | None = None) -> Sample:
         values = self.values[rows]
-        kept = values[~np.isnan(values)]
+        (kept,) = without_missing(values)
         source = Source(
             columns=self.names,
             rows_used=kept.size,

@@ -48,7 +48,7 @@ def check_sample(sample: Sample, options: Options) -> NormalityResult:
     overall = average(models, runs, options.limits, sampling)
     descriptives = describe(scaled, rules.exact)
     shape = describe_shape(rules, sampling.generator("shape"))
-    practical, fit_check, verdict = None, None, not_continuous(descriptives)
+    practical = fit_check = None
     if overall:
         winner = max(models, key=overall.probabilities.__getitem__)
         seen, outcome_values = _without_rounding(sample, scaled, rules.exact, options.standardize)
@@ -63,6 +63,8 @@ def check_sample(sample: Sample, options: Options) -> NormalityResult:
             points=seen,
         )
         verdict = reach_verdict(findings, practical, outcome_values)
+    else:
+        verdict = not_continuous(descriptives)
     # Two levels beyond the finest that was needed leave room for the robustness curves' priors.
     kept = rules.at(max(run.posterior.level for run in runs.values()) + 2)
     units = (scaled.center, scaled.scale) if options.standardize else (0.0, 1.0)
